@@ -11,11 +11,11 @@ import networkx as nx
 import numpy as np
 from quality import arguments, course_folds, course_of, fit, load_examples, score, summarize
 
-from muddypoint.communities.graph import Phrase
-from muddypoint.communities.seeded import Community
-from muddypoint.extraction.contrasts import Contrasts
-from muddypoint.training.networks import fit_network
-from muddypoint.training.scorers import train_scorers
+from muddypoint.learning.training.networks import fit_network
+from muddypoint.learning.training.scorers import train_scorers
+from muddypoint.summarizer.communities.graph import Phrase
+from muddypoint.summarizer.communities.seeded import Community
+from muddypoint.summarizer.phrases.contrasts import Contrasts
 
 LEFT_OUT_FEATURES = {
     "no-crf": ("crf_", "focus", "highlighted"),
@@ -30,7 +30,7 @@ def without_features(marks):
         ]
         return fit_network(kept, *args, **options)
 
-    return patch("muddypoint.training.scorers.fit_network", fit_without)
+    return patch("muddypoint.learning.training.scorers.fit_network", fit_without)
 
 
 def louvain(graph, most):
@@ -45,14 +45,14 @@ def louvain(graph, most):
 
 CHANGED_STAGES = {
     "full": patch.dict({}),
-    "louvain": patch("muddypoint.systems.default.seeded_communities", louvain),
-    "no-same-issue-edges": patch("muddypoint.communities.seeded._likeness", lambda *_: 0.0),
-    "no-coverage": patch("muddypoint.communities.seeded._reach", lambda *_: 1.0),
+    "louvain": patch("muddypoint.summarizer.default.seeded_communities", louvain),
+    "no-same-issue-edges": patch("muddypoint.summarizer.communities.seeded._likeness", lambda *_: 0.0),
+    "no-coverage": patch("muddypoint.summarizer.communities.seeded._reach", lambda *_: 1.0),
     "no-contrasts": patch.object(Contrasts, "of", lambda content: Contrasts({}, {}, set())),
     "no-label-rules": patch(
-        "muddypoint.extraction.extractor.well_formed", lambda _, c, f: np.ones(len(c), bool)
+        "muddypoint.summarizer.phrases.extractor.well_formed", lambda _, c, f: np.ones(len(c), bool)
     ),
-    "one-issue-per-answer": patch("muddypoint.labelling.mentions._separator", lambda *_: None),
+    "one-issue-per-answer": patch("muddypoint.summarizer.labels.mentions._separator", lambda *_: None),
 }
 
 

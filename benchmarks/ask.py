@@ -16,8 +16,8 @@ import numpy as np
 import pyarrow as pa
 from harness import corpus_rows, distinct_answers, muddypoint, verdict
 
-from muddypoint.corpus.reading import read_corpus
 from muddypoint.errors import MuddypointError
+from muddypoint.learning.corpus.reading import read_corpus
 from muddypoint.query.rankings import RANKINGS
 from muddypoint.query.search import Search
 from muddypoint.query.shelves import Shelf

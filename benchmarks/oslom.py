@@ -7,7 +7,7 @@ import networkx as nx
 from harness import verdict
 from sklearn.metrics import normalized_mutual_info_score
 
-from muddypoint.communities.oslom import oslom
+from muddypoint.research.oslom import oslom
 
 SEEDS = (11, 12, 13)
 

@@ -18,9 +18,9 @@ import pyarrow.parquet as pq
 from harness import corpus_rows, distinct_answers, muddypoint, verdict
 
 from muddypoint import MuddypointError, summarize
-from muddypoint.evaluation.records import Aggregate, PairedTest
-from muddypoint.evaluation.results import read_rows
-from muddypoint.systems.paper import RECIPES
+from muddypoint.research.evaluation.records import Aggregate, PairedTest
+from muddypoint.research.evaluation.results import read_rows
+from muddypoint.research.paper.systems import RECIPES
 
 
 def means(out):

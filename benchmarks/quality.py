@@ -18,10 +18,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from threadpoolctl import threadpool_limits
 
-from muddypoint.corpus.reading import read_corpus
-from muddypoint.encoding.encoder import load_encoder
-from muddypoint.systems.default import DefaultSystem
-from muddypoint.training.parts import Prepared, train_parts
+from muddypoint.learning.corpus.reading import read_corpus
+from muddypoint.research.paper.training.parts import Prepared, train_parts
+from muddypoint.summarizer.default import DefaultSystem
+from muddypoint.summarizer.encoding.encoder import load_encoder
 
 PARTS = ("tagger", "default")
 

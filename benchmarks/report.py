@@ -25,7 +25,7 @@ PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(() => done
 # A run has already imported what the summarizer needs, and pays for the report's own imports.
 REFRESH = """
 import sys, time
-import muddypoint.store.opening, muddypoint.systems.default
+import muddypoint.store.opening, muddypoint.summarizer.default
 from muddypoint.report import refresh
 wall, cpu = time.perf_counter(), time.process_time()
 refresh(sys.argv[1], sys.argv[2:])

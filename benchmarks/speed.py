@@ -15,7 +15,7 @@ from harness import corpus_rows, distinct_answers, muddypoint, run, verdict, wri
 
 ENCODER_PASS = """
 import csv, sys
-from muddypoint.encoding.encoder import load_encoder
+from muddypoint.summarizer.encoding.encoder import load_encoder
 load_encoder().encode([row["response"] for row in csv.DictReader(open(sys.argv[1], encoding="utf-8"))])
 """
 TRANSFORMS = """

@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from muddypoint.encoding.files import find_encoder
+from muddypoint.summarizer.encoding.files import find_encoder
 
 folder = Path(sys.argv[1])
 folder.mkdir(parents=True, exist_ok=True)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import apache_beam as beam
 
-from muddypoint.evaluation.experiments import score_outside
-from muddypoint.evaluation.plan import Evaluation
-from muddypoint.evaluation.results import claim_folder
-from muddypoint.evaluation.statistics import corpus_statistics
 from muddypoint.pipelines.running import new_pipeline, run
+from muddypoint.research.evaluation.experiments import score_outside
+from muddypoint.research.evaluation.plan import Evaluation
+from muddypoint.research.evaluation.results import claim_folder
+from muddypoint.research.evaluation.statistics import corpus_statistics
 from muddypoint.transforms.evaluating import COUNTERS, ScoreSystems, WriteEvaluation
 
 

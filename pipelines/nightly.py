@@ -9,17 +9,17 @@ from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
 from muddypoint.pipelines.running import new_pipeline, run
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.semester.inbox import list_inputs
-from muddypoint.semester.intake import Intake
-from muddypoint.semester.planning import Batch, Ledger, batches, outdated_courses, unseen
-from muddypoint.semester.selection import EVERYTHING, Selection
 from muddypoint.settings import Settings
 from muddypoint.store import state
 from muddypoint.store.folder import Store
 from muddypoint.store.merging import Revisit, recipe
 from muddypoint.store.opening import check_store, open_store
 from muddypoint.store.runs import Run, recording
-from muddypoint.systems import prepare
+from muddypoint.store.semester.inbox import list_inputs
+from muddypoint.store.semester.intake import Intake
+from muddypoint.store.semester.planning import Batch, Ledger, batches, outdated_courses, unseen
+from muddypoint.store.semester.selection import EVERYTHING, Selection
+from muddypoint.summarizer.systems import prepare
 from muddypoint.transforms.intake import TakeFiles
 from muddypoint.transforms.rejects import WriteRejects
 from muddypoint.transforms.reporting import WriteReport

@@ -12,10 +12,10 @@ from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
 from muddypoint.pipelines.running import finish, is_local, new_pipeline, start
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.semester.updating import warm_up
 from muddypoint.store import runs
 from muddypoint.store.opening import open_store
-from muddypoint.systems import prepare
+from muddypoint.store.semester.updating import warm_up
+from muddypoint.summarizer.systems import prepare
 from muddypoint.transforms.watching import STOPS, UpdateStore, WatchInputs
 
 _listeners: dict[str, Callable[[runs.Run], None]] = {}

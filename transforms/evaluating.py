@@ -7,13 +7,13 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.metrics import Metrics
 
-from muddypoint.corpus.records import AnnotatedGroup
-from muddypoint.evaluation.experiments import score_group
-from muddypoint.evaluation.folds import prepare_group, run_fold
-from muddypoint.evaluation.plan import Plan
-from muddypoint.evaluation.records import CourseStatistics
-from muddypoint.evaluation.results import write_results
-from muddypoint.training.parts import Prepared
+from muddypoint.learning.corpus.records import AnnotatedGroup
+from muddypoint.research.evaluation.experiments import score_group
+from muddypoint.research.evaluation.folds import prepare_group, run_fold
+from muddypoint.research.evaluation.plan import Plan
+from muddypoint.research.evaluation.records import CourseStatistics
+from muddypoint.research.evaluation.results import write_results
+from muddypoint.research.paper.training.parts import Prepared
 
 COUNTERS = "muddypoint.evaluating"
 

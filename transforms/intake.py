@@ -6,8 +6,8 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.metrics import Metrics
 
-from muddypoint.semester.intake import Intake
-from muddypoint.semester.planning import Share
+from muddypoint.store.semester.intake import Intake
+from muddypoint.store.semester.planning import Share
 from muddypoint.transforms.storing import COUNTERS
 
 

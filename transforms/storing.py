@@ -18,7 +18,7 @@ from muddypoint.store.copies import to_row
 from muddypoint.store.folder import Store, as_store
 from muddypoint.store.merging import GroupChange, Revisit, courses_fed_by, merge_course, recipe
 from muddypoint.store.tables import ResponseRow
-from muddypoint.systems import prepare
+from muddypoint.summarizer.systems import prepare
 from muddypoint.transforms.guarding import SummarizeOrFail
 
 COUNTERS = "muddypoint.storing"

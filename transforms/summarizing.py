@@ -13,8 +13,8 @@ from apache_beam.utils.windowed_value import WindowedValue
 from muddypoint.records import Group, GroupKey, Response, Summary
 from muddypoint.settings import Settings
 from muddypoint.store.repeats import without_repeats
-from muddypoint.systems import System, load_system
-from muddypoint.systems.blas import one_blas_thread
+from muddypoint.summarizer.blas import one_blas_thread
+from muddypoint.summarizer.systems import System, load_system
 
 COUNTERS = "muddypoint.summarizing"
 _GROUPS_AHEAD = 4

@@ -17,15 +17,15 @@ from apache_beam.transforms.window import TimestampedValue
 
 from muddypoint.config import Config
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.semester.inbox import InputFile, has_changed, list_inputs
-from muddypoint.semester.intake import Intake
-from muddypoint.semester.planning import Ledger, batches, outdated_courses, unseen
-from muddypoint.semester.settling import Settling
-from muddypoint.semester.updating import apply_batch
 from muddypoint.store import runs, state
 from muddypoint.store.merging import recipe
 from muddypoint.store.opening import open_store
-from muddypoint.systems import prepare
+from muddypoint.store.semester.inbox import InputFile, has_changed, list_inputs
+from muddypoint.store.semester.intake import Intake
+from muddypoint.store.semester.planning import Ledger, batches, outdated_courses, unseen
+from muddypoint.store.semester.settling import Settling
+from muddypoint.store.semester.updating import apply_batch
+from muddypoint.summarizer.systems import prepare
 
 COUNTERS = "muddypoint.watching"
 # By name, for jobs on the embedded engine. A job on a cluster ends by being cancelled.

@@ -11,4 +11,4 @@ if ! command -v soffice >/dev/null; then
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends libreoffice-writer >/dev/null
 fi
 
-.venv/bin/pytest tests/annotation -k libreoffice
+.venv/bin/pytest tests/learning/annotation -k libreoffice

@@ -15,4 +15,4 @@ out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 # This fails without WordNet, so the tests below cannot pass by skipping.
 .venv/bin/muddypoint evaluate sample_data/corpus --out "$out"
-.venv/bin/pytest tests/paper/test_real_wordnet.py
+.venv/bin/pytest tests/research/paper/test_real_wordnet.py

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from muddypoint.errors import MuddypointError
 
 if TYPE_CHECKING:
-    from muddypoint.api import summarize
+    from muddypoint.summarizer.api import summarize
 
 __all__ = ["MuddypointError", "summarize"]
 
@@ -13,7 +13,7 @@ __all__ = ["MuddypointError", "summarize"]
 def __getattr__(name: str) -> Any:
     """Import the model code on first use, so that `muddypoint --help` does not."""
     if name == "summarize":
-        from muddypoint.api import summarize
+        from muddypoint.summarizer.api import summarize
 
         return summarize
     raise AttributeError(f"module 'muddypoint' has no attribute {name!r}")

@@ -6,8 +6,10 @@ from muddypoint.errors import MuddypointError
 
 # Each module has a `load(settings, model) -> System`, and is imported only when it is asked for.
 SYSTEM_MODULES = {
-    "default": "muddypoint.systems.default",
-    **dict.fromkeys(("lexrank", "phrasesum", "sequencesum", "simsum", "cdsum"), "muddypoint.systems.paper"),
+    "default": "muddypoint.summarizer.default",
+    **dict.fromkeys(
+        ("lexrank", "phrasesum", "sequencesum", "simsum", "cdsum"), "muddypoint.research.paper.systems"
+    ),
 }
 SYSTEM_NAMES = tuple(SYSTEM_MODULES)
 

@@ -18,7 +18,7 @@ from urllib.parse import unquote
 import pytest
 import requests
 
-from muddypoint.filesystems import filesystem_for
+from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.store import state
 from muddypoint.store.folder import Store
 

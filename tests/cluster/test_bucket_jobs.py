@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from muddypoint.filesystems import filesystem_for
+from muddypoint.reading.filesystems import filesystem_for
 
 pytestmark = pytest.mark.server
 

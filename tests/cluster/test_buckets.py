@@ -7,9 +7,9 @@ import pytest
 import requests
 
 from muddypoint.errors import MuddypointError
-from muddypoint.filesystems import filesystem_for
 from muddypoint.reading import find_files
 from muddypoint.reading.files import read_bytes
+from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.store.folder import Store
 from muddypoint.store.opening import open_store
 

@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from muddypoint.config import load_config
-from muddypoint.encoding.files import find_encoder
+from muddypoint.summarizer.encoding.files import find_encoder
 
 ROOT = Path(__file__).parents[2]
 DEPLOY = ROOT / "deploy"

@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from muddypoint.buckets import Buckets
 from muddypoint.errors import MuddypointError
+from muddypoint.reading.buckets import Buckets
 from muddypoint.store import lease
 from muddypoint.store.folder import Store
 from muddypoint.store.locking import locked

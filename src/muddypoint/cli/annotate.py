@@ -13,7 +13,7 @@ from muddypoint.errors import MuddypointError
 from muddypoint.settings import SYSTEM_NAMES, Settings
 
 if TYPE_CHECKING:
-    from muddypoint.annotation.importing import SheetReport
+    from muddypoint.learning.annotation.importing import SheetReport
     from muddypoint.store.folder import Store
 
 
@@ -45,8 +45,8 @@ def export(
 
     SOURCE is a store, a corpus, or files of responses as `summarize` takes them. A sheet that exists is kept.
     """
-    from muddypoint.annotation.drafting import draft_sheets
-    from muddypoint.annotation.writing import save_sheet
+    from muddypoint.learning.annotation.drafting import draft_sheets
+    from muddypoint.learning.annotation.writing import save_sheet
 
     with _store_of(sources, Settings(system=system, model=model)) as store:
         paths = [save_sheet(s, out) for s in draft_sheets(store, blank=blank, course=course, lecture=lecture)]
@@ -59,8 +59,8 @@ def export(
 @contextmanager
 def _store_of(sources: tuple[str, ...], settings: Settings) -> Iterator["Store"]:
     """Files go through a store of their own, so that they are read exactly as `summarize` reads them."""
-    from muddypoint.corpus.reading import ANNOTATIONS, RESPONSES
-    from muddypoint.filesystems import filesystem_for
+    from muddypoint.learning.corpus.reading import ANNOTATIONS, RESPONSES
+    from muddypoint.reading.filesystems import filesystem_for
     from muddypoint.store.folder import MARKER, Store
 
     def holds(source: str, name: str) -> bool:
@@ -118,7 +118,7 @@ def import_(
 
     A SHEET is a .docx file or a folder of them.
     """
-    from muddypoint.annotation.importing import ImportOptions, import_sheets
+    from muddypoint.learning.annotation.importing import ImportOptions, import_sheets
 
     reports = import_sheets(sheets, out, ImportOptions(course, lecture, annotator, replace, accept_drafts))
     for report in reports:

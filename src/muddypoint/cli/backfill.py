@@ -10,8 +10,8 @@ from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
 
 if TYPE_CHECKING:
-    from muddypoint.semester.preview import Preview
     from muddypoint.store.runs import Run
+    from muddypoint.store.semester.preview import Preview
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -39,8 +39,8 @@ def backfill(
 
     config, flags = unattended.parse(words)
     from muddypoint.pipelines.nightly import nightly
-    from muddypoint.semester.preview import preview
-    from muddypoint.semester.selection import Selection
+    from muddypoint.store.semester.preview import preview
+    from muddypoint.store.semester.selection import Selection
 
     try:
         selection = Selection(tuple(sorted(courses)), since and since.date(), until and until.date())

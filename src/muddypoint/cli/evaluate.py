@@ -59,9 +59,9 @@ def evaluate(ctx: click.Context, words: tuple[str, ...], out: str, **options: An
         raise click.UsageError("--out must be a folder, not a URL")
     startup.import_beam()
     from muddypoint.cli.evaluation_tables import gaps, tables
-    from muddypoint.evaluation.plan import Evaluation, Options
     from muddypoint.pipelines.evaluate import evaluate as run_evaluation
     from muddypoint.pipelines.running import split_flags
+    from muddypoint.research.evaluation.plan import Evaluation, Options
 
     try:
         corpora, flags = split_flags(words, [name for param in ctx.command.params for name in param.opts])

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from muddypoint.cli.terminal import counted, inert
-from muddypoint.evaluation.measures import ROUGES
-from muddypoint.evaluation.outside import Outside
-from muddypoint.evaluation.records import Aggregate, CourseStatistics, PairedTest
-from muddypoint.evaluation.results import read_rows
 from muddypoint.records import GroupKey
-from muddypoint.systems.paper import RECIPES
+from muddypoint.research.evaluation.measures import ROUGES
+from muddypoint.research.evaluation.outside import Outside
+from muddypoint.research.evaluation.records import Aggregate, CourseStatistics, PairedTest
+from muddypoint.research.evaluation.results import read_rows
+from muddypoint.research.paper.systems import RECIPES
 
 _SIGNIFICANT = 0.05
 _ORDER = ("noun phrases", "LSA", "LSA + K-medoids", *RECIPES, "default")

@@ -24,7 +24,7 @@ def forget(target: str, course: str | None, student: str | None, undo: bool) -> 
     """
     from muddypoint.cli.unattended import say_waiting
     from muddypoint.config import load_config
-    from muddypoint.semester import forgetting
+    from muddypoint.store.semester import forgetting
 
     try:
         request = forgetting.Request(course, click.prompt("Student", err=True) if student == "-" else student)

@@ -12,7 +12,7 @@ from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
 
 if TYPE_CHECKING:
-    from muddypoint.study.measures import Comparison, ReaderScore
+    from muddypoint.research.study.measures import Comparison, ReaderScore
 
 _PATH = click.Path(path_type=Path)
 _QUERY_SYSTEMS = ("qtc", "meaning", "bm25", "tf")
@@ -62,11 +62,11 @@ def sheets(
     """
     without_pandas()
     from muddypoint.query.sources import Filters, read_sources
+    from muddypoint.research.study.design import design
+    from muddypoint.research.study.items import bullet_blocks, query_blocks
+    from muddypoint.research.study.key import key_beside
+    from muddypoint.research.study.sheets import check_places, write_study
     from muddypoint.store.folder import Store
-    from muddypoint.study.design import design
-    from muddypoint.study.items import bullet_blocks, query_blocks
-    from muddypoint.study.key import key_beside
-    from muddypoint.study.sheets import check_places, write_study
 
     if not queries and (systems or len(sources) != 2):
         raise click.UsageError("give two stores to compare bullets, or --queries to compare query summaries")
@@ -96,10 +96,10 @@ def score(workbooks: tuple[Path, ...], key_path: Path | None, out: Path) -> None
     WORKBOOKS are files, or folders of them.
     """
     without_pandas()
-    from muddypoint.study.answers import read_returns
-    from muddypoint.study.key import key_beside, read_key
-    from muddypoint.study.measures import compare, score_readers
-    from muddypoint.study.results import write_results
+    from muddypoint.research.study.answers import read_returns
+    from muddypoint.research.study.key import key_beside, read_key
+    from muddypoint.research.study.measures import compare, score_readers
+    from muddypoint.research.study.results import write_results
 
     key = read_key(key_path or key_beside(workbooks[0].parent if workbooks[0].is_file() else workbooks[0]))
     returns = read_returns(workbooks, key)

@@ -22,7 +22,7 @@ def train(corpus: str, out: str, seed: int, min_courses: int, encoder: str | Non
 
     CORPUS is a folder with responses.csv and annotations.jsonl.
     """
-    from muddypoint.training.train import train as train_model
+    from muddypoint.research.paper.training.train import train as train_model
 
     manifest = train_model(
         corpus,

@@ -7,7 +7,7 @@ import numpy as np
 import pydantic
 
 from muddypoint.arrays import Floats, Ints
-from muddypoint.model.parts import Part
+from muddypoint.summarizer.model.parts import Part
 
 
 def qwk(truth: Floats, given: Floats) -> Floats:

@@ -11,7 +11,7 @@ from muddypoint.arrays import Floats, Ints
 from muddypoint.essays.documents import Document
 from muddypoint.essays.lexicon import PADDING, Lexicon
 from muddypoint.essays.packing import GAP, MOST_SENTENCES, WIDTH, Numbered, Packed, numbered, pack
-from muddypoint.model.parts import Part, Weights
+from muddypoint.summarizer.model.parts import Part, Weights
 
 UNITS = 100
 _BATCH = 16

@@ -8,7 +8,7 @@ from muddypoint.errors import MuddypointError
 from muddypoint.essays.documents import parse
 from muddypoint.essays.lexicon import is_content
 from muddypoint.essays.reading import read_text
-from muddypoint.model.parts import Part
+from muddypoint.summarizer.model.parts import Part
 
 TOPICS, EXAMPLES = "topics.txt", "examples.txt"
 FORMAT = 1

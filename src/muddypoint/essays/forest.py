@@ -7,7 +7,7 @@ import numpy as np
 import pydantic
 
 from muddypoint.arrays import Floats, Ints
-from muddypoint.model.parts import Part, Weights
+from muddypoint.summarizer.model.parts import Part, Weights
 
 TREES = 200
 _DEEPEST = 16

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from muddypoint.arrays import Floats
 from muddypoint.essays.documents import Document
-from muddypoint.model.parts import Part
+from muddypoint.summarizer.model.parts import Part
 from muddypoint.text.english import word_counts
 from muddypoint.text.words import STOP_WORDS, stem
 
@@ -106,7 +106,7 @@ class WordVectors:
     """The encoder's unit vector for each word on its own. A word is encoded once."""
 
     def __init__(self, encoder_folder: str | None = None) -> None:
-        from muddypoint.encoding.encoder import load_encoder
+        from muddypoint.summarizer.encoding.encoder import load_encoder
 
         self._encoder = load_encoder(encoder_folder)
         self._known: dict[str, Floats] = {}

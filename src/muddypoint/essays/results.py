@@ -16,7 +16,7 @@ from muddypoint.essays.evidence import Analysis
 from muddypoint.essays.page import pages
 from muddypoint.essays.reading import Reject
 from muddypoint.essays.scorer import MODEL_FILE, Scorer
-from muddypoint.filesystems import filesystem_for
+from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.store.folder import to_parquet
 from muddypoint.store.tables import Row, Table
 

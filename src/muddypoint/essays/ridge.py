@@ -13,7 +13,7 @@ from scipy import sparse
 from muddypoint.arrays import Floats, Ints
 from muddypoint.essays.documents import Document
 from muddypoint.essays.lexicon import MIN_ESSAYS, Lexicon
-from muddypoint.model.parts import Part
+from muddypoint.summarizer.model.parts import Part
 from muddypoint.text.english import word_counts
 from muddypoint.text.words import stem
 

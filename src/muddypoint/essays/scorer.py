@@ -18,8 +18,8 @@ from muddypoint.essays.forest import Forest
 from muddypoint.essays.lexicon import Lexicon
 from muddypoint.essays.matching import Features, Windows
 from muddypoint.essays.ridge import Ridge
-from muddypoint.model.folder import ModelFolder
-from muddypoint.model.parts import Part
+from muddypoint.summarizer.model.folder import ModelFolder
+from muddypoint.summarizer.model.parts import Part
 
 FORMAT = 1
 MODEL_FILE = "essays.json"

@@ -112,6 +112,6 @@ class Search:
 
 
 def _encode(texts: list[str]) -> Floats:
-    from muddypoint.encoding.encoder import load_encoder
+    from muddypoint.summarizer.encoding.encoder import load_encoder
 
     return load_encoder().encode(texts)

@@ -61,7 +61,7 @@ class Shelf:
     @cached_property
     def vectors(self) -> Floats:
         """Encoded a document at a time, so that no vector depends on what else is searched."""
-        from muddypoint.encoding.encoder import DIMENSIONS, load_encoder
+        from muddypoint.summarizer.encoding.encoder import DIMENSIONS, load_encoder
 
         vectors = np.zeros((len(self.texts), DIMENSIONS), np.float32)
         order = np.argsort(self.documents, kind="stable")

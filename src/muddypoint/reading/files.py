@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 import fsspec
 
 from muddypoint.errors import MuddypointError
-from muddypoint.filesystems import filesystem_for
+from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.reading.formats import FOLDER_SUFFIXES
 from muddypoint.reading.options import MAX_FILE_BYTES
 

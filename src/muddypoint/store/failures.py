@@ -9,7 +9,7 @@ from typing import Any
 
 from muddypoint.errors import MuddypointError
 from muddypoint.records import Group, Summary
-from muddypoint.systems.interface import System
+from muddypoint.summarizer.interface import System
 
 
 @dataclass(frozen=True, slots=True)

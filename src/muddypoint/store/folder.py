@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from fsspec.implementations.local import LocalFileSystem
 
 from muddypoint.errors import MuddypointError
-from muddypoint.filesystems import filesystem_for
+from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.store.tables import Row, Table
 from muddypoint.store.whole import write_file, write_object
 

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from muddypoint.buckets import Buckets, ChangedError, Version
 from muddypoint.errors import MuddypointError
+from muddypoint.reading.buckets import Buckets, ChangedError, Version
 
 SECONDS = 60.0
 _RENEWALS = 6

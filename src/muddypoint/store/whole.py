@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from muddypoint.errors import MuddypointError
 
 if TYPE_CHECKING:
-    from muddypoint.buckets import Buckets
+    from muddypoint.reading.buckets import Buckets
 
 _TRIES = 8
 
@@ -33,7 +33,7 @@ def write_file(path: Path, content: bytes, drafts: Path, check_turn: Callable[[]
 
 def write_object(fs: "Buckets", path: str, content: bytes, check_turn: Callable[[], None]) -> None:
     """Conditional, so that a writer who stalls after the check cannot undo its successor's work."""
-    from muddypoint.buckets import ChangedError
+    from muddypoint.reading.buckets import ChangedError
 
     for _ in range(_TRIES):
         version = fs.version(path)

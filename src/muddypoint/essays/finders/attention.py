@@ -8,11 +8,11 @@ from typing import ClassVar
 import numpy as np
 
 from muddypoint.arrays import Floats, Ints, unit
-from muddypoint.communities.kmedoids import kmedoids
 from muddypoint.essays.coattention import CoAttention
 from muddypoint.essays.components import Components
 from muddypoint.essays.finders.wording import Wording
 from muddypoint.essays.material import Material
+from muddypoint.research.paper.kmedoids import kmedoids
 
 # K-medoids needs every pair's distance. Past this many phrases, medoids come from an even sample.
 _MOST_CLUSTERED = 1200

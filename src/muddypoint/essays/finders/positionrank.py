@@ -8,11 +8,11 @@ from typing import ClassVar
 import networkx as nx
 import numpy as np
 
-from muddypoint.communities.kmedoids import kmedoids
 from muddypoint.essays.components import Components
 from muddypoint.essays.documents import Document
 from muddypoint.essays.finders.wording import Wording
 from muddypoint.essays.lexicon import Lexicon, WordVectors
+from muddypoint.research.paper.kmedoids import kmedoids
 from muddypoint.text.tagging import tag
 
 _WINDOW = 10

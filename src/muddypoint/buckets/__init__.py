@@ -1,5 +1,0 @@
-"""S3 and Google Cloud Storage."""
-
-from muddypoint.buckets.filesystem import Buckets, ChangedError, Version
-
-__all__ = ["Buckets", "ChangedError", "Version"]

@@ -1,0 +1,1 @@
+"""Corpora, annotation sheets, and training the default summarizer."""

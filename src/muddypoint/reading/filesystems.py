@@ -1,0 +1,25 @@
+"""The fsspec file system behind a path or URL."""
+
+import os
+
+import fsspec
+
+from muddypoint.errors import MuddypointError
+
+_BUCKET_SCHEMES = {"s3": "s3", "gs": "gs", "gcs": "gs"}
+
+
+def filesystem_for(location: str | os.PathLike[str]) -> tuple[fsspec.AbstractFileSystem, str]:
+    """Like `fsspec.url_to_fs`, but s3:// and gs:// need neither s3fs nor gcsfs. Makes no request to them."""
+    location = os.fspath(location)
+    scheme, is_url, path = location.partition("://")
+    if not is_url or scheme not in _BUCKET_SCHEMES:
+        return fsspec.url_to_fs(location)
+    bucket = path.partition("/")[0]
+    if not bucket or "@" in bucket or ":" in bucket:
+        raise MuddypointError(
+            f"write the URL as {scheme}://bucket/path. Credentials and endpoints come from the environment."
+        )
+    from muddypoint.reading.buckets import Buckets
+
+    return Buckets(_BUCKET_SCHEMES[scheme]), path.rstrip("/")

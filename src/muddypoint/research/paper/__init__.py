@@ -1,0 +1,1 @@
+"""The five systems of Luo, Liu and Litman (2016)."""

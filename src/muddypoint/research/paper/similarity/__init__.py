@@ -1,0 +1,1 @@
+"""The paper's similarity metrics and their learned ensemble."""

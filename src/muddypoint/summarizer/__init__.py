@@ -1,0 +1,1 @@
+"""From one group of answers to its bullets: phrases, similarity, communities, labels."""
