@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import pydantic
 
@@ -11,6 +11,9 @@ MAX_ANSWER_CHARACTERS = 20_000
 NOBODY = frozenset({"", "anonymous", "anon", "n/a", "null", "none", "-"})
 # What `student` starts with when the row names nobody.
 ANONYMOUS = "anonymous-"
+
+# The first two are about the subject, and the others about the class.
+Stance = Literal["unclear", "interest", "praise", "complaint", "logistics"]
 
 
 class GroupKey(NamedTuple):
@@ -76,10 +79,14 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Bullet:
+    """`point` is the student's sentence that best says what the supporters meant, if one adds to `phrase`."""
+
     rank: int
     phrase: str
     mentions: tuple[Mention, ...]
     quotes: tuple[str, ...] = ()
+    point: str | None = None
+    stance: Stance | None = None
 
     @property
     def supporters(self) -> int:
@@ -88,13 +95,18 @@ class Bullet:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """A group's bullets. `nothing_ids` are the responses that say there was nothing to raise."""
+    """A group's bullets.
+
+    `nothing_ids` are the responses that say there was nothing to raise. `concern_ids` are those that a person
+    should read: they are never among `nothing_ids`, and support no bullet.
+    """
 
     group: Group
     bullets: tuple[Bullet, ...]
     nothing_ids: frozenset[str]
     system: str
     model: str
+    concern_ids: frozenset[str] = field(default=frozenset(), kw_only=True)
 
     @property
     def nothing(self) -> int:

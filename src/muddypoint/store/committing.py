@@ -35,13 +35,17 @@ class SummaryRows:
     bullets: list[SummaryRow]
     mentions: list[MentionRow]
     nothing_ids: frozenset[str]
+    concern_ids: frozenset[str]
     failure: FailureRow | None
 
     @classmethod
     def of(cls, summary: Summary) -> Self:
         key = summary.group.key
         counts = (len(summary.group.responses), summary.group.students, summary.nothing, summary.covered)
-        bullets = [SummaryRow(*key, b.rank, b.phrase, b.supporters, list(b.quotes)) for b in summary.bullets]
+        bullets = [
+            SummaryRow(*key, b.rank, b.phrase, b.supporters, list(b.quotes), b.point, b.stance)
+            for b in summary.bullets
+        ]
         mentions = [
             MentionRow(*key, bullet.rank, m.response_id, m.student, m.start, m.end, m.text)
             for bullet in summary.bullets
@@ -49,7 +53,7 @@ class SummaryRows:
         ]
         group = GroupRow(*key, *counts, summary.system, summary.model, None, [])
         failure = FailureRow(*key, summary.reason) if isinstance(summary, Failed) else None
-        return cls(key, group, bullets, sorted(mentions), summary.nothing_ids, failure)
+        return cls(key, group, bullets, sorted(mentions), summary.nothing_ids, summary.concern_ids, failure)
 
 
 def commit_course(
@@ -97,7 +101,12 @@ def _unfinished(versions: list[GroupRow]) -> GroupRow:
 def _response_rows(change: GroupChange, summary: SummaryRows | None) -> list[ResponseRow]:
     if summary is None:
         return change.rows
-    return [row._replace(nothing=row.response_id in summary.nothing_ids) for row in change.rows]
+    return [
+        row._replace(
+            nothing=row.response_id in summary.nothing_ids, concern=row.response_id in summary.concern_ids
+        )
+        for row in change.rows
+    ]
 
 
 def _replace(

@@ -25,6 +25,8 @@ class SummaryRow(NamedTuple):
     phrase: str
     supporters: int
     quotes: list[str]
+    point: str | None = None
+    stance: str | None = None
 
 
 class MentionRow(NamedTuple):
@@ -50,6 +52,7 @@ class ResponseRow(NamedTuple):
     source: str
     nothing: bool
     copies: list[Copy]
+    concern: bool = False
 
 
 class GroupRow(NamedTuple):
@@ -112,7 +115,9 @@ _COPIES = pa.list_(pa.struct([("source", pa.string()), ("submitted_at", _TIME), 
 
 SUMMARIES = _table("summaries", SummaryRow, rank=_COUNT, supporters=_COUNT, quotes=_STRINGS)
 MENTIONS = _table("mentions", MentionRow, rank=_COUNT, start=_COUNT, end=_COUNT)
-RESPONSES = _table("responses", ResponseRow, submitted_at=_TIME, nothing=pa.bool_(), copies=_COPIES)
+RESPONSES = _table(
+    "responses", ResponseRow, submitted_at=_TIME, nothing=pa.bool_(), concern=pa.bool_(), copies=_COPIES
+)
 GROUPS = _table(
     "groups", GroupRow, responses=_COUNT, students=_COUNT, nothing=_COUNT, covered=_COUNT, sources=_STRINGS
 )
