@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from muddypoint.errors import MuddypointError
 from muddypoint.query.matching import Matcher, _beginning
-from muddypoint.query.sentences import sentences
 from muddypoint.query.terms import parse_query
 from muddypoint.text.english import word_counts
+from muddypoint.text.sentences import sentences
 from muddypoint.text.words import stem
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from muddypoint.text.spelling import parts
-from muddypoint.text.tagging import Tagged, token_spans
+from muddypoint.text.tagging import Tagged
+from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import STOP_WORDS
 
 # Text without full stops is cut here, so that no "sentence" holds a whole essay's evidence.

@@ -17,7 +17,7 @@ from muddypoint.arrays import Flags, Ints
 from muddypoint.query.acronyms import Expansions
 from muddypoint.query.spellings import SHARED_LETTERS, Spelling, is_slip, spellings
 from muddypoint.query.terms import QUOTES, Query, plain_parts
-from muddypoint.text.tagging import token_spans
+from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import stem
 
 _OTHER = -1

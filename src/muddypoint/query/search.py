@@ -12,9 +12,9 @@ from muddypoint.query.acronyms import expand
 from muddypoint.query.evidence import UNRELATED, gather
 from muddypoint.query.matching import Matcher
 from muddypoint.query.rankings import RANKINGS, Ranking, matches, touches
-from muddypoint.query.sentences import sentences
 from muddypoint.query.shelves import Name, Shelf
 from muddypoint.query.summary import Candidate, Sentence, choose_sentences
+from muddypoint.text.sentences import sentences
 
 lecture_order = natsort_keygen(alg=ns.IGNORECASE)
 

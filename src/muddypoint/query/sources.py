@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from muddypoint.errors import MuddypointError
-from muddypoint.query.sentences import sentences
 from muddypoint.query.shelves import COLUMNS, Shelf, shelve
 from muddypoint.store.folder import MARKER, Store
 from muddypoint.store.tables import RESPONSES
+from muddypoint.text.sentences import sentences
 
 MAX_TEXT_BYTES = 100_000_000
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst")

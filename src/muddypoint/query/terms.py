@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from muddypoint.errors import MuddypointError
 from muddypoint.text.spelling import parts
-from muddypoint.text.tagging import tag, token_spans
+from muddypoint.text.tagging import tag
 from muddypoint.text.terms import read_terms
+from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import FRAMING_WORDS, STOP_WORDS, VAGUE_WORDS, stem
 
 MAX_QUERY_CHARACTERS = 500

@@ -4,16 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import regex
-
 from muddypoint.text import english
+from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import stem
 
-# A word keeps its hyphens, decimals and short arguments, so that no label cuts "n-1", "0.05" or "O(n)".
-_TOKEN = regex.compile(
-    r"\w/\w\b|(?<![\w.])\.\d+|[\p{L}\p{N}_]\w*(?:[-'’^=]\w+|\.\d\w*)*"
-    r"(?:(?<!\w{7})\([\w ,^+*-]{0,12}\)|\+\+|#(?!\w))?|\n|(?=\S)\X"
-)
 _SENTENCE_ENDS = frozenset(".?!;\n。")
 
 
@@ -49,10 +43,6 @@ class Tagged:
 
     def offsets(self, tokens: range) -> tuple[int, int]:
         return self.spans[tokens[0]][0], self.spans[tokens[-1]][1]
-
-
-def token_spans(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _TOKEN.finditer(text)]
 
 
 def tag(text: str, spans: Sequence[tuple[int, int]] | None = None) -> Tagged:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from muddypoint.summarizer.labels.mentions import Support
 from muddypoint.text.answers import Answers
 from muddypoint.text.english import word_counts
-from muddypoint.text.tagging import Tagged, token_spans
+from muddypoint.text.tagging import Tagged
+from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import NON_CONTENT_WORDS, VAGUE_WORDS, stem
 
 _MOST = 3
