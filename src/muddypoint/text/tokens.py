@@ -21,7 +21,7 @@ def token_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _words_in(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """ICU's dictionaries break scripts without spaces. Its own offsets count UTF-16 units, so add up lengths."""
+    """ICU's dictionaries break scripts without spaces. Its offsets are in UTF-16, so add up lengths."""
     if not UNSPACED.search(text, start, end):
         return [(start, end)]
     words = WordBreaker(text[start:end], "und")
