@@ -24,7 +24,10 @@ class GroupKey(NamedTuple):
 
 @pydantic.dataclasses.dataclass(frozen=True, slots=True)
 class Response:
-    """One non-blank answer. `student` is already a pseudonym; `response_id` is unique in its group."""
+    """One non-blank answer. `student` is already a pseudonym; `response_id` is unique in its group.
+
+    `term` is what the file's term column says, if it has one.
+    """
 
     course: str
     lecture: str
@@ -34,6 +37,7 @@ class Response:
     text: Annotated[str, pydantic.Field(pattern=r"\S")] = field(repr=False)  # Beam logs reprs.
     submitted_at: pydantic.AwareDatetime | None = None
     source: str = ""
+    term: str = ""
 
     @property
     def key(self) -> GroupKey:

@@ -275,11 +275,11 @@ def test_contact_details_in_an_answer_are_masked(read, typed, stored):
     assert [response.text for response in read(table({"Name": ["a"], MUDDY: [typed]})).responses] == [stored]
 
 
-def test_html_is_stripped_only_where_the_platform_writes_it(read):
+def test_html_is_stripped(read):
     cell = '<p>is 10<sup>3</sup> &lt; <img alt="LaTeX: x^2" src="a"></p><p>Map<K,V> &not a<b</p>'
     quiz = {"ItemID": ["1"], "ItemType": ["essay"], MUDDY: [cell]}
     assert read(table(quiz)).responses[0].text == "is 10^3 < x^2\nMap<K,V> &not a<b"
-    assert read(table({"Name": ["a"], MUDDY: [cell]})).responses[0].text == cell
+    assert read(table({"Name": ["a"], MUDDY: [cell]})).responses[0].text == "is 10^3 < x^2\nMap<K,V> &not a<b"
 
 
 def test_several_polls_in_one_file(read):

@@ -1,21 +1,23 @@
 """Give every row of a file's tables its course, lecture and student, and report how."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading.cells import is_personal_name, names_nobody, share
 from muddypoint.reading.folders import Place
 from muddypoint.reading.grid import NESTED
+from muddypoint.reading.ignoring import refuse_typos
 from muddypoint.reading.lecture_names import names_a_lecture
 from muddypoint.reading.lectures import BY_FILE, BY_SHEET, BY_SOURCE, Fallback, Lectures, find_lectures
 from muddypoint.reading.questions import Question
-from muddypoint.reading.report import FileContents, FileReport
+from muddypoint.reading.report import CourseSource, FileContents, FileReport, LectureSource
 from muddypoint.reading.rows import ResponseMaker, Rows
 from muddypoint.reading.sheets import Part
 from muddypoint.reading.spellings import names_in
+from muddypoint.reading.students import find_students, linked_identities
 from muddypoint.reading.table import Column
 from muddypoint.reading.timeline import Timeline, read_timeline
 from muddypoint.records import Reject
@@ -24,30 +26,57 @@ MOST_PROMPTS_NAMED = 4
 _UNNAMED_SHEET = re.compile(r"(?:sheet|form responses|feuil(?:le)?|tabelle|hoja|form) ?\d*", re.IGNORECASE)
 
 
+class _Reading(NamedTuple):
+    """How one table was read. `origins` says in words where its students, course and lectures came from."""
+
+    rejects: list[tuple[int, str]]
+    origins: dict[str, str]
+    notes: list[str]
+    course_from: CourseSource
+    lecture_from: LectureSource
+    rows: Rows
+
+
 def assemble(
-    parts: list[Part], skipped: list[str], source: str, place: Place, pseudonymizer: Pseudonymizer
+    parts: list[Part],
+    skipped: list[str],
+    source: str,
+    place: Place,
+    pseudonymizer: Pseudonymizer,
+    with_identities: bool,
 ) -> FileContents:
-    maker = ResponseMaker(source, pseudonymizer)
-    told: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    has_sheets = len({part.table.sheet for part in parts}) > 1 and not _are_journals(parts)
-    rejects: dict[Reject, None] = {}
+    ignored = tuple(dict.fromkeys(name for part in parts for name in part.layout.ignored))
     for part in parts:
-        rejected, origins = _read_part(part, _fallback(part, place, has_sheets), place, maker)
+        refuse_typos((name for name in part.options.ignore_columns if name not in ignored), _prompts(part))
+    maker = ResponseMaker(source, pseudonymizer)
+    has_sheets = len({part.table.sheet for part in parts}) > 1 and not _are_journals(parts)
+    readings = [_read_part(part, _fallback(part, place, has_sheets), place, maker) for part in parts]
+    rejects: dict[Reject, None] = {}
+    identities: dict[str, tuple[str, ...]] = {}
+    for part, reading in zip(parts, readings, strict=True):
         sheet = f" (sheet '{part.table.sheet}')" if has_sheets else ""
-        rejects |= {Reject(source, number, reason + sheet): None for number, reason in sorted(rejected)}
-        for role, origin in origins.items():
-            told[role][origin] = None
-    notes = [*filter(None, told["note"])] + ([f"sheets not read: {_listed(skipped)}"] if skipped else [])
-    prompts = (
-        p for part in parts for question in part.layout.questions for p in dict.fromkeys(question.prompts)
-    )
+        rejects |= {
+            Reject(source, number, reason + sheet): None for number, reason in sorted(reading.rejects)
+        }
+        if with_identities:
+            linked = linked_identities(
+                part.layout.students, reading.rows.courses, reading.rows.students, pseudonymizer
+            )
+            identities |= {
+                one: tuple(sorted(links.union(identities.get(one, ())))) for one, links in linked.items()
+            }
+    told = {
+        role: " or ".join(dict.fromkeys(r.origins[role] for r in readings)) for role in readings[0].origins
+    }
+    notes = [*dict.fromkeys(note for reading in readings for note in reading.notes if note)]
+    notes += [f"sheets not read: {_listed(skipped)}"] if skipped else []
     report = FileReport(
         source,
         platform=parts[0].table.platform.name,
-        prompts=_listed(filter(None, prompts)) or "none yet",
-        student=" or ".join(told["student"]),
-        course=" or ".join(told["course"]),
-        lecture=" or ".join(told["lecture"]),
+        prompts=_listed(prompt for part in parts for prompt in _prompts(part)) or "none yet",
+        student=told["student"],
+        course=told["course"],
+        lecture=told["lecture"],
         columns=tuple(
             dict.fromkeys(kind for part in parts for kind in part.layout.kinds if NESTED not in kind[0])
         ),
@@ -56,8 +85,17 @@ def assemble(
         rejects=len(rejects),
         blank=maker.blank,
         unclear_times=maker.unclear_times,
+        ignored=ignored,
+        course_from=readings[0].course_from,
+        lecture_from=readings[0].lecture_from,
+        is_assignment=parts[0].table.platform.is_assignment,
+        identities=identities,
     )
     return FileContents(maker.responses, list(rejects), report)
+
+
+def _prompts(part: Part) -> set[str]:
+    return {prompt for question in part.layout.questions for prompt in set(question.prompts) if prompt}
 
 
 def _are_journals(parts: list[Part]) -> bool:
@@ -67,9 +105,7 @@ def _are_journals(parts: list[Part]) -> bool:
     return len(parts) > 2 and are_dated and share(is_personal_name, sheets) >= 0.8
 
 
-def _read_part(
-    part: Part, fallback: Fallback, place: Place, maker: ResponseMaker
-) -> tuple[list[tuple[int, str]], dict[str, str]]:
+def _read_part(part: Part, fallback: Fallback, place: Place, maker: ResponseMaker) -> _Reading:
     table, layout, options = part
     count = len(table.numbers)
     timeline = read_timeline(layout.time, count, table.platform, options)
@@ -80,12 +116,19 @@ def _read_part(
     )
     lectures = _lectures(part, fallback, timeline, written)
     names_its_lectures = bool(layout.lecture) or fallback.origin == BY_SHEET
-    is_one_lecture = lectures.is_file or (fallback.is_meant and not names_its_lectures)
+    is_file = lectures.origin == BY_FILE
+    is_one_lecture = is_file or (fallback.is_meant and not names_its_lectures)
     course, course_origin = place.course(is_one_lecture, names_its_lectures)
     courses = [name or options.course or course for name in written]
-    rows = Rows(table.numbers, courses, lectures.names, maker.students(layout.students, courses), timeline)
+    terms = (
+        [term.replace(NESTED, "") for term in names_in(layout.term.cells, table.is_typed)]
+        if layout.term
+        else [""] * count
+    )
+    students = find_students(layout.students, courses, maker.pseudonymizer)
+    rows = Rows(table.numbers, courses, lectures.names, terms, students, timeline)
     questions = [replace(q, lecture="") for q in layout.questions] if options.lecture else layout.questions
-    rejected = [*table.rejects.items(), *maker.add(questions, rows, lectures.is_file)]
+    rejected = [*table.rejects.items(), *maker.add(questions, rows, is_file)]
     first = min(question.index for question in layout.questions)
     if min(table.widths, default=first + 1) <= first:
         widths = zip(table.numbers, table.widths, strict=True)
@@ -97,12 +140,13 @@ def _read_part(
         rejected += _closed_rows(layout.questions, table.numbers)
     if any(written) and layout.course:
         course_origin = _columns([layout.course])
-    return rejected, {
+    origins = {
         "student": _columns(layout.students[0]) if layout.students else "one for each row",
         "course": f"'{options.course}' as given" if options.course else course_origin,
         "lecture": lectures.origin,
-        "note": timeline.note,
     }
+    course_from: CourseSource = "given" if options.course else "column" if any(written) else "path"
+    return _Reading(rejected, origins, [timeline.note], course_from, lectures.source, rows)
 
 
 def _closed_rows(questions: list[Question], numbers: Sequence[int]) -> list[tuple[int, str]]:
@@ -119,11 +163,11 @@ def _lectures(part: Part, fallback: Fallback, timeline: Timeline, courses: Seque
     table, layout, options = part
     count = len(table.numbers)
     if options.lecture:
-        return Lectures([options.lecture] * count, f"'{options.lecture}' as given")
+        return Lectures([options.lecture] * count, f"'{options.lecture}' as given", "given")
     if all(question.lecture for question in layout.questions):
-        return Lectures([fallback.name] * count, "a column for each")
+        return Lectures([fallback.name] * count, "a column for each", "column")
     if layout.lecture and any(names := names_in(layout.lecture.cells, table.is_typed)):
-        return Lectures([name or fallback.name for name in names], _columns([layout.lecture]))
+        return Lectures([name or fallback.name for name in names], _columns([layout.lecture]), "column")
     cells = layout.students[0][0].cells if layout.students else [""] * count
     ids = {cell: "" if names_nobody(cell) else cell.strip().casefold() for cell in set(cells)}
     students = list(map(ids.__getitem__, cells))

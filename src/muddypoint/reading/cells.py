@@ -11,6 +11,11 @@ is_figure = re.compile(r"(?=\D*\d)[-+\d\s.,:/%TZ]+(?:[AP]M)? ?(?:[A-Z]{3,4}[-+\d
 is_code = re.compile(
     r"https?://\S+|[A-Za-z_-]{0,12}\d{3}[\w-]*|[A-Za-z]{2,16}\d\d?[a-z]{0,3}|[\da-f-]{16,}|R_\w+"
 ).fullmatch
+FILE_NAME = re.compile(
+    r"\S\.(?:pdf|docx?|pptx?|xlsx?|od[tsp]|pages|rtf|txt|png|jpe?g|gif|heic|webp|zip|mp[34]|m4a|mov|ipynb)"
+    r"(?: \([^()]*\))?$",
+    re.IGNORECASE,
+)
 is_nothing = re.compile(
     r"\W*(?:n/?a|no(?:ne|thing|pe)?|null|nil|idk|all (?:good|clear))?(?: really| today)?\W*", re.IGNORECASE
 ).fullmatch

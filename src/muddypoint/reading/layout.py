@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from muddypoint.errors import MuddypointError
 from muddypoint.reading.cells import is_email, is_figure, is_prose, names_nobody, sample, share
+from muddypoint.reading.ignoring import matches
 from muddypoint.reading.lecture_names import is_lecture_heading
 from muddypoint.reading.names import WEAKEST_ID, Meaning, is_a_name, is_question, meaning, plain
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
@@ -32,8 +33,10 @@ class Layout:
     students: list[list[Column]]
     course: Column | None
     lecture: Column | None
+    term: Column | None
     time: list[Column]
     kinds: list[tuple[str, str]]
+    ignored: list[str]
 
 
 def find_layout(table: Table, options: ReadOptions) -> Layout:
@@ -47,11 +50,11 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
         raise MuddypointError(f"{NO_ANSWERS}; name the column of answers with --prompt-column")
     students = _students(table, roles, options)
     time = _time(table, roles["time"])
-    course, lecture = roles["course"][:1], roles["lecture"][:1]
+    course, lecture, term = roles["course"][:1], roles["lecture"][:1], roles["term"][:1]
     kinds = dict.fromkeys(range(len(columns)), "metadata") | questions.kinds
     for role in ("student", "name part", "identity"):
         kinds |= dict.fromkeys(roles[role], "identity")
-    used = {"ignored": roles["ignored"], "course": course, "lecture": lecture, "time": time}
+    used = {"ignored": roles["ignored"], "course": course, "lecture": lecture, "term": term, "time": time}
     for kind, indexes in {**used, "student": students[0] if students else []}.items():
         kinds |= dict.fromkeys(indexes, kind)
     return Layout(
@@ -59,8 +62,14 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
         [[columns[index] for index in parts] for parts in students],
         columns[course[0]] if course else None,
         columns[lecture[0]] if lecture else None,
+        columns[term[0]] if term else None,
         [columns[index] for index in time],
         [(columns[index].name, kind) for index, kind in kinds.items()] + list(questions.asked.items()),
+        [
+            name
+            for name in options.ignore_columns
+            if _ignored(table, name) or any(matches(name, asked) for asked in questions.asked)
+        ],
     )
 
 
@@ -85,7 +94,7 @@ def _roles(table: Table, options: ReadOptions, chosen: list[int]) -> defaultdict
         if name is not None and name.lower() != NO_COLUMN:
             meanings[_named(table, name, f"{role}_column")[0]] = Meaning(role, 0)
     for name in options.ignore_columns:
-        meanings |= dict.fromkeys(_matching(table, name), Meaning("ignored", 0))
+        meanings |= dict.fromkeys(_ignored(table, name), Meaning("ignored", 0))
     roles = defaultdict(list)
     for found, index in sorted((found, index) for index, found in meanings.items() if found):
         roles[found.role].append(index)
@@ -155,10 +164,17 @@ def _named(table: Table, name: str, option: str) -> list[int]:
     return found
 
 
+def _ignored(table: Table, name: str) -> list[int]:
+    """A part that several headers share leaves them all out."""
+    return _matching(table, name) or [
+        i for i, column in enumerate(table.columns) if matches(name, column.name)
+    ]
+
+
 def _matching(table: Table, name: str) -> list[int]:
     """Columns by their header or the platform's id, or else by a part that only one header has."""
     wanted = plain(name)
     headings = [(plain(column.name), plain(column.heading.alias)) for column in table.columns]
     exact = [index for index, names in enumerate(headings) if wanted and wanted in names]
-    partial = [index for index, names in enumerate(headings) if len(wanted) > 4 and wanted in names[0]]
+    partial = [index for index, column in enumerate(table.columns) if matches(name, column.name)]
     return exact or (partial if len(partial) == 1 else [])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from muddypoint.errors import MuddypointError
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
+from muddypoint.reading.report import LectureSource
 from muddypoint.reading.sittings import lecture_starts
 from muddypoint.reading.timeline import Timeline
 from muddypoint.reading.times import read_time
@@ -26,7 +27,7 @@ class Lectures(NamedTuple):
 
     names: Sequence[str | None]
     origin: str
-    is_file: bool = False
+    source: LectureSource
 
 
 class Fallback(NamedTuple):
@@ -47,7 +48,9 @@ def find_lectures(
 ) -> Lectures:
     """For a table with no lecture column."""
     rows = len(timeline.times)
-    by_name = Lectures([fallback.name] * rows, fallback.origin, fallback.origin == BY_FILE)
+    by_name = Lectures(
+        [fallback.name] * rows, fallback.origin, "sheet" if fallback.origin == BY_SHEET else "file"
+    )
     is_asked_for = options.schedule or (options.lecture_column or "").lower() == NO_COLUMN
     if fallback.origin == BY_SOURCE and not options.schedule:
         return by_name
@@ -60,11 +63,11 @@ def find_lectures(
             raise MuddypointError("a schedule needs submission times, and none can be read; give --lecture")
         return by_name
     if options.schedule:
-        return Lectures(_scheduled(timeline, options.schedule), "the schedule")
+        return Lectures(_scheduled(timeline, options.schedule), "the schedule", "schedule")
     days = _by_rush(timeline, courses, students, is_assignment)
     if fallback.is_meant and not is_asked_for and not _spans_weeks(days):
         return by_name
-    return Lectures(days, "submission times")
+    return Lectures(days, "submission times", "times")
 
 
 def _one_ambiguous_day(timeline: Timeline, options: ReadOptions) -> Lectures:
@@ -73,7 +76,7 @@ def _one_ambiguous_day(timeline: Timeline, options: ReadOptions) -> Lectures:
         dated = [(t.replace(tzinfo=None), c) for c in set(timeline.cells) if (t := read_time(c, day_first))]
         if dated and max(dated)[0] - min(dated)[0] < timedelta(hours=22) and not options.schedule:
             day = min(dated)[1].replace(",", " ").split()[0]
-            return Lectures([day] * len(timeline.cells), "its date as written")
+            return Lectures([day] * len(timeline.cells), "its date as written", "times")
     raise MuddypointError(_AMBIGUOUS)
 
 

@@ -14,6 +14,7 @@ _NAMES = {
     "course": "course course_id course_code course_name course_number class cours curso kurs",
     "lecture": "lecture lecture_id lecture_number lecture_no lecture_name lecture_title lecture_date "
     "lesson session week class_date class_number class_session lec vorlesung seance semaine semana woche",
+    "term": "term semester term_name term_code academic_term academic_year school_year semestre trimester",
     "prompt": "prompt prompt_text question question_text poll_question question_title activity_title "
     "prompt_id question_id frage pregunta",
     "student": "student_id student_number student_no student user_id username email email_address "
@@ -46,7 +47,7 @@ _NAMES = {
     "points_possible possible_points auto_score manual_score n_correct n_incorrect no_response "
     "number_of_correct number_of_incorrect total_correct_answers item_id item_type poll_id poll_type type "
     "question_type activity_type survey_name via count last_modified_time custom_data quiz_feedback "
-    "grade_posted_time instructor teacher ta major year term semester source tags topic title essay_id",
+    "grade_posted_time instructor teacher ta major year source tags topic title essay_id",
 }
 # What may stand around the key word of a header such as "Please enter your full name".
 _FILLER = (

@@ -1,6 +1,7 @@
 """What the user can say about a file, and the limits on what is read."""
 
 import codecs
+import re
 import zoneinfo
 from datetime import date, datetime, time
 from fnmatch import fnmatchcase
@@ -119,9 +120,15 @@ class ReadOptions(_Overrides):
 
     def for_course(self, course: str) -> Self:
         """These options with that course's own table laid over them."""
-        own = self.courses.get(course)
+        own = self.courses.get(self.table_name(course) or course)
         names = own.model_fields_set - {"files"} if own else ()
         return self.model_copy(update={name: getattr(own, name) for name in names}) if names else self
+
+    def table_name(self, course: str) -> str | None:
+        """The key in `courses` that applies to a course. "STAT101" does to "stat 101"."""
+        if course in self.courses:
+            return course
+        return next((name for name in self.courses if _loosely(name) == _loosely(course)), None)
 
     def course_of(self, source: str) -> str | None:
         """The course that these options give a file. A pattern matches the whole path or any end of it."""
@@ -133,6 +140,10 @@ class ReadOptions(_Overrides):
             if fnmatchcase(path, "*/" + pattern.replace("\\", "/").casefold().removeprefix("./"))
         )
         return self.course or next(claims, None)
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_.-]", "", name.casefold())
 
 
 def explain(error: pydantic.ValidationError) -> str:

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from muddypoint.reading.answers import clean, html_text
 from muddypoint.reading.cells import sample
 from muddypoint.reading.free_text import CHOICES, EMPTY, PROMPT, Verdict, judge
+from muddypoint.reading.ignoring import matches
 from muddypoint.reading.lecture_names import is_lecture_heading, is_only_a_lecture
+from muddypoint.reading.markup import clean, html_text
 from muddypoint.reading.names import invites_writing, is_question, meaning, offers_choices, plain, role_of
 from muddypoint.reading.spellings import one_spelling
 from muddypoint.reading.subheaders import is_free_text_type
@@ -72,7 +73,9 @@ def _pairs(table: Table, free: list[int]) -> list[tuple[int, int]]:
 
 
 def _long(table: Table, pairs: list[tuple[int, int]], ignored: Sequence[str], forced: bool) -> Questions:
-    texts = {answer: clean(table.columns[answer].cells, table.platform) for _, answer in pairs}
+    texts = {
+        answer: clean(table.columns[answer].cells, table.platform.html == "always") for _, answer in pairs
+    }
     types = next((column.cells for column in table.columns if plain(column.name) in _TYPE_NAMES), None)
     spelling = one_spelling([cell for prompt, _ in pairs for cell in table.columns[prompt].cells])
     names = {cell: _prompt(usual, table) or table.platform.default_prompt for cell, usual in spelling.items()}
@@ -87,8 +90,7 @@ def _long(table: Table, pairs: list[tuple[int, int]], ignored: Sequence[str], fo
         name: PROMPT if forced else _judge_asked(name, answers, declared.get(name, ""), table)
         for name, answers in values.items()
     }
-    unwanted = set(map(plain, ignored))
-    verdicts |= {name: Verdict("ignored") for name in values if unwanted and plain(name) in unwanted}
+    verdicts |= {name: Verdict("ignored") for name in values if any(matches(one, name) for one in ignored)}
     taken = _taken(verdicts)
     prompts = {cell: name if name in taken else None for cell, name in names.items()}
     questions = Questions(
@@ -116,7 +118,9 @@ def _judge_asked(name: str, answers: list[str], kind: str, table: Table) -> Verd
 
 
 def _wide(table: Table, candidates: list[int], forced: bool) -> Questions:
-    texts = {index: clean(table.columns[index].cells, table.platform) for index in candidates}
+    texts = {
+        index: clean(table.columns[index].cells, table.platform.html == "always") for index in candidates
+    }
     verdicts = {i: PROMPT if forced else _judge_column(table, i, sample(texts[i])) for i in candidates}
     names = {index: table.columns[index].name for index in candidates}
     if not forced and any(verdicts[i] == PROMPT and role_of(name) == "response" for i, name in names.items()):

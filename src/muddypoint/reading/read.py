@@ -21,7 +21,12 @@ QUICK_BYTES = 200_000
 
 
 def read_file(
-    path: Location, options: ReadOptions, pseudonymizer: Pseudonymizer, folder: CourseFolder | None = None
+    path: Location,
+    options: ReadOptions,
+    pseudonymizer: Pseudonymizer,
+    folder: CourseFolder | None = None,
+    *,
+    with_identities: bool = False,
 ) -> FileContents:
     """A file that cannot be used raises nothing: it gives one reject, and a report with `error` set."""
     location = os.fspath(path)
@@ -32,7 +37,7 @@ def read_file(
             grids = read_grids(read_bytes(location), file_name(location).suffix, options.encoding)
             parts, skipped = find_parts(grids, options)
             del grids
-            return assemble(parts, skipped, source, place, pseudonymizer)
+            return assemble(parts, skipped, source, place, pseudonymizer, with_identities)
     except MuddypointError as error:
         return _unusable(source, error)
 
@@ -48,13 +53,18 @@ def why_unusable(path: str, options: ReadOptions) -> str | None:
 
 
 def read_records(
-    records: Iterable[object], source: str, options: ReadOptions, pseudonymizer: Pseudonymizer
+    records: Iterable[object],
+    source: str,
+    options: ReadOptions,
+    pseudonymizer: Pseudonymizer,
+    *,
+    with_identities: bool = False,
 ) -> FileContents:
     """Read dicts as if they were the lines of a JSONL file called `source`."""
     place = Place(source, source, "")
     try:
         parts, skipped = find_parts([grid_of_records(records)], _options_for(source, place, options))
-        return assemble(parts, skipped, source, place, pseudonymizer)
+        return assemble(parts, skipped, source, place, pseudonymizer, with_identities)
     except MuddypointError as error:
         return _unusable(source, error)
 
@@ -66,7 +76,7 @@ def _options_for(source: str, place: Place, options: ReadOptions) -> ReadOptions
     if course := options.course_of(source):
         return options.for_course(course).model_copy(update={"course": course})
     names = (place.course(True, False)[0], place.course(False, True)[0], place.folder, *reversed(place.parts))
-    return options.for_course(next((name for name in names if name in options.courses), ""))
+    return options.for_course(next((name for name in names if options.table_name(name)), ""))
 
 
 @contextmanager

@@ -1,9 +1,12 @@
 """What was made of a file."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from muddypoint.records import Reject, Response
+
+LectureSource = Literal["given", "column", "schedule", "sheet", "file", "times"]
+CourseSource = Literal["given", "column", "path"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,7 +14,10 @@ class FileReport:
     """How a file was read. It holds headers, questions and counts, and nothing that a student wrote.
 
     `columns` pairs each header with what it was taken for. `error` is set, without the file's name, when
-    none of the file could be used.
+    none of the file could be used. `ignored` are the names in `ignore_columns` that matched something.
+
+    `identities` is filled on request. It gives each student the pseudonyms, the same in every course, of
+    all the ids, addresses and names in that student's rows.
     """
 
     source: str
@@ -27,6 +33,11 @@ class FileReport:
     blank: int = 0
     unclear_times: int = 0
     error: str | None = None
+    ignored: tuple[str, ...] = ()
+    course_from: CourseSource = "path"
+    lecture_from: LectureSource = "file"
+    is_assignment: bool = False
+    identities: dict[str, tuple[str, ...]] = field(default_factory=dict, repr=False, hash=False)
 
     @property
     def description(self) -> str:

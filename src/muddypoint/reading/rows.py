@@ -1,8 +1,7 @@
 """Turn a table's rows into responses and rejects."""
 
 import dataclasses
-from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC
 from itertools import compress, repeat
@@ -10,12 +9,10 @@ from operator import not_
 from typing import Any
 
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.reading.answers import mask
-from muddypoint.reading.cells import names_nobody
 from muddypoint.reading.grid import NESTED
+from muddypoint.reading.masking import mask
 from muddypoint.reading.options import MAX_NAME_CHARACTERS
 from muddypoint.reading.questions import Question
-from muddypoint.reading.table import Column
 from muddypoint.reading.timeline import Timeline
 from muddypoint.records import ANONYMOUS, MAX_ANSWER_CHARACTERS, Response
 
@@ -29,6 +26,7 @@ class Rows:
     numbers: Sequence[int]
     courses: Sequence[str]
     lectures: Sequence[str | None]
+    terms: Sequence[str]
     students: Sequence[str]
     timeline: Timeline
 
@@ -44,25 +42,6 @@ class ResponseMaker:
     unclear_times: int = 0
     _copies: dict[str, int] = field(default_factory=dict)
 
-    def students(self, keys: list[list[Column]], courses: Sequence[str]) -> list[str]:
-        """Each row's pseudonym, from the first of `keys` that names someone."""
-        students = [""] * len(courses)
-        known: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        for parts in keys:
-            cells = parts[0].cells if len(parts) == 1 else list(map(_full_name, *(p.cells for p in parts)))
-            for (course, name), owner in _named_already(courses, cells, students).items():
-                known[course][name] = owner
-            for row, (course, identity) in enumerate(zip(courses, cells, strict=True)):
-                if identity and not students[row]:
-                    if (student := known[course].get(identity)) is None:
-                        is_nobody = names_nobody(identity) or NESTED in identity or course == NESTED
-                        student = "" if is_nobody else self.pseudonymizer.student(course, identity)
-                        known[course][identity] = student
-                    students[row] = student
-            if all(students):
-                break
-        return students
-
     def add(self, questions: list[Question], rows: Rows, has_own_groups: bool) -> list[tuple[int, str]]:
         """Returns each reject's (row, reason). `has_own_groups`: no other file feeds these lectures.
 
@@ -74,7 +53,7 @@ class ResponseMaker:
         # Without a time of day, the store tells sections apart, and needs each answer to be its own student.
         is_timed = any(times) and not timeline.is_dates_only
         is_linked = len(questions) > 1 and (is_timed or has_own_groups) and not all(rows.students)
-        people = self._with_visitors(questions, rows, stamps) if is_linked else rows.students
+        people = self._with_anonymous(questions, rows, stamps) if is_linked else rows.students
         for question in questions:
             lectures = [question.lecture] * len(stamps) if question.lecture else rows.lectures
             faults = list(map(_fault, question.answers, rows.courses, lectures, question.prompts))
@@ -87,6 +66,7 @@ class ResponseMaker:
                 people,
                 times,
                 stamps,
+                rows.terms,
             ]
             if any(faults):
                 self.blank += faults.count(_BLANK)
@@ -100,19 +80,19 @@ class ResponseMaker:
         return rejects
 
     def _make(self, *columns: Sequence[Any]) -> None:
-        courses, lectures, prompts, answers, students, people, times, stamps = columns
+        courses, lectures, prompts, answers, students, people, times, stamps, terms = columns
         texts = list(map(mask, answers))
         wordings = [text.replace("\r\n", "\n") if "\r" in text else text for text in texts]
         ids = self._numbered(
             self.pseudonymizer.responses(courses, lectures, prompts, students, wordings, stamps)
         )
         people = [person or ANONYMOUS + own_id for person, own_id in zip(people, ids, strict=True)]
-        self.responses += _responses(
-            courses, lectures, prompts, ids, people, texts, times, repeat(self.source)
+        self.responses += map(
+            Response, courses, lectures, prompts, ids, people, texts, times, repeat(self.source), terms
         )
         self.unclear_times += times.count(None) - stamps.count("") if not all(times) else 0
 
-    def _with_visitors(self, questions: list[Question], rows: Rows, stamps: Sequence[str]) -> list[str]:
+    def _with_anonymous(self, questions: list[Question], rows: Rows, stamps: Sequence[str]) -> list[str]:
         """The students, with one name for all the answers of an anonymous row."""
         answers = map(_wording, *(question.answers for question in questions))
         lectures = ((lecture or "").replace(NESTED, "") for lecture in rows.lectures)
@@ -132,14 +112,6 @@ class ResponseMaker:
         return ids
 
 
-def _responses(*columns: Iterable[Any]) -> list[Response]:
-    """Fill the records' slots directly. Every value is checked by now, and checking again costs a fifth."""
-    responses = [object.__new__(Response) for _ in columns[0]]
-    for slot, values in zip(dataclasses.fields(Response), columns, strict=True):
-        deque(map(getattr(Response, slot.name).__set__, responses, values), maxlen=0)
-    return responses
-
-
 def nth_copy(first: Response, copy: int) -> Response:
     """What `first` would be as the nth of identical rows in one file."""
     response_id = _copy_id(first.response_id, copy)
@@ -153,19 +125,6 @@ def _copy_id(key: str, copy: int) -> str:
 
 def _wording(*texts: str) -> str:
     return "\0".join(sorted(text.replace("\r\n", "\n") for text in texts if text.strip() and text != NESTED))
-
-
-def _full_name(*parts: str) -> str:
-    return " ".join(part.strip() for part in parts) if not all(map(names_nobody, parts)) else ""
-
-
-def _named_already(courses: Sequence[str], names: Sequence[str], students: list[str]) -> dict[tuple, str]:
-    """Who each full name is, where only one student with an id or an address goes by it."""
-    owners = defaultdict(set)
-    for course, name, student in compress(zip(courses, names, students, strict=True), students):
-        if " " in name.strip():
-            owners[course, name].add(student)
-    return {key: min(found) for key, found in owners.items() if len(found) == 1 and not names_nobody(key[1])}
 
 
 def _fault(text: str, course: str, lecture: str | None, prompt: str | None) -> str | None:

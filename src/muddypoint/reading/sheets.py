@@ -88,11 +88,12 @@ def _chosen(grids: list[Grid], sheet: str | None) -> list[Grid]:
 def _split(table: Table, options: ReadOptions) -> Iterator[tuple[Table, ReadOptions]]:
     """The rows of each course that has options of its own, and then the rest."""
     column = course_column(table, options) if options.courses and not options.course else None
-    courses = [cell.strip() for cell in column.cells] if column else []
-    special = sorted(options.courses.keys() & set(courses))
+    cells = column.cells if column else []
+    tables = {cell: options.table_name(cell.strip()) for cell in set(cells)}
+    special = sorted(set(filter(None, tables.values())))
     for course in special:
-        yield table.only([name == course for name in courses]), options.for_course(course)
+        yield table.only([tables[cell] == course for cell in cells]), options.for_course(course)
     if not special:
         yield table, options
-    elif any(rest := [name not in options.courses for name in courses]):
-        yield table.only(rest), options
+    elif None in tables.values():
+        yield table.only([tables[cell] is None for cell in cells]), options
