@@ -1,8 +1,10 @@
 import csv
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -64,3 +66,47 @@ def start_muddypoint():
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
     return start
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["gpu", "quic", "background-networking", "component-update", "sync"]
+    flags = ["--no-first-run", *(f"--disable-{feature}" for feature in quiet)]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Any error in a script, blocked content, or request to another site fails the test."""
+    pages, problems = [], []
+
+    def open_url(url, width=1280, **options):
+        page = chromium.new_page(viewport={"width": width, "height": 800}, **options)
+        pages.append(page)
+        site = url if url.startswith("file:") else "/".join(url.split("/")[:3])
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", lambda line: "Content Security" in line.text and problems.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith(site) or problems.append(sent.url))
+        page.goto(url)
+        return page
+
+    yield open_url
+    for page in pages:
+        page.close()
+    assert not problems
+
+
+@pytest.fixture(scope="session")
+def axe_findings():
+    """What axe-core finds wrong with a page. .ci/steps/browser.sh sets AXE_CORE to its path."""
+
+    def findings(page):
+        page.evaluate(Path(os.environ["AXE_CORE"]).read_text())
+        # Without preload, axe does not try to fetch style sheets.
+        violations = page.evaluate("axe.run({preload: false}).then(result => result.violations)")
+        return [(one["id"], one["nodes"][0]["html"], one["nodes"][0]["failureSummary"]) for one in violations]
+
+    return findings

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# The pages in Chromium, with axe-core. Run from the repository's root, with .venv installed.
+# The pages and the app in Chromium, with axe-core, and the pages in Firefox.
+# Run from the repository's root, with .venv installed.
 set -euo pipefail
 
 missing=()
-for program in chromium npm; do
+for program in chromium firefox-esr npm; do
     command -v "$program" >/dev/null || missing+=("$program")
 done
 if ((${#missing[@]})); then
@@ -18,6 +19,6 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 npm install --silent --prefix "$scratch" --ignore-scripts --no-audit --no-fund axe-core@4.14.1
-.venv/bin/pip install --quiet playwright
+.venv/bin/pip install --quiet playwright pypdf websockets
 
 AXE_CORE="$scratch/node_modules/axe-core/axe.min.js" .venv/bin/pytest -m browser

@@ -49,7 +49,8 @@ def test_an_announcement(store):
     assert run(store, "--format=md", "--course=STAT", "--lecture=9").output == (
         "## STAT: Lecture 9\n\n### What was confusing?\n\n"
         "- **homework**: 3 students (50%)\n- **CLT**: 2 students (33%)\n\n"
-        "6 students answered: 5 covered above, 1 with nothing to raise.\n"
+        "6 students answered: 5 covered above, 0 in no bullet, 1 with nothing to raise.\n\n"
+        "### What I’ll do about it\n\n- …\n"
     )
     latest = run(store, "--format=md", "--lecture=latest").output.splitlines()
     assert [line for line in latest if line.startswith("## ")] == ["## BIO: Lecture 1", "## STAT: Lecture 10"]

@@ -1,7 +1,6 @@
-"""Run by .ci/steps/browser.sh, which sets AXE_CORE to the path of axe.min.js."""
+"""Run by .ci/steps/browser.sh."""
 
-import os
-import shutil
+import io
 from pathlib import Path
 
 import pytest
@@ -10,79 +9,43 @@ from muddypoint import report
 
 pytestmark = pytest.mark.browser
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 OPEN_ALL = "document.querySelectorAll('details').forEach(details => details.open = true)"
-
-
-@pytest.fixture(scope="module")
-def store(tmp_path_factory, fill_store, statistics, tricky_texts):
-    answers = [(f"{text} {'long' * 60}", text) for text in tricky_texts]
-    tricky = {(text, f"Muddy? {text}"): answers[n:] for n, text in enumerate(tricky_texts)}
-    large = {"1": [f"answer {number}" for number in range(250)]}
-    courses = {"STAT": statistics, tricky_texts[1]: tricky, "large": large}
-    store = fill_store(tmp_path_factory.mktemp("store"), courses)
-    report.refresh(store, courses)
-    return store
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+ON_TOP = """node => {
+    const box = node.getClientRects()[0];
+    return node.contains(document.elementFromPoint(box.x + 5, box.y + box.height / 2));
+}"""
 
 
 @pytest.fixture
-def visit(browser, store):
-    """Open a course's page, or the index. Any error, blocked content or further request fails the test."""
-    pages, problems = [], []
+def visit(open_page, pages):
+    """Open a course's page, or the index."""
 
-    def open_page(course=None, width=1280, **options):
-        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
-        pages.append(page)
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("request", lambda sent: sent.is_navigation_request() or problems.append(sent.url))
-        page.goto(Path(report.page_path(store, course) if course else report.index_path(store)).as_uri())
-        return page
+    def open_course(course=None, **options):
+        path = report.page_path(pages, course) if course else report.index_path(pages)
+        return open_page(Path(path).as_uri(), **options)
 
-    yield open_page
-    for page in pages:
-        page.close()
-    assert not problems
+    return open_course
 
 
-def findings(page):
-    page.evaluate(Path(os.environ["AXE_CORE"]).read_text())
-    # Without preload, axe does not try to fetch style sheets.
-    violations = page.evaluate("axe.run({preload: false}).then(result => result.violations)")
-    return [(one["id"], one["impact"], one["nodes"][0]["html"]) for one in violations]
+def place(page):
+    return page.evaluate("[Math.round(scrollY), document.activeElement.textContent]")
 
 
-@pytest.mark.parametrize("width", [1280, 320])
-def test_axe_finds_nothing(visit, width):
-    page = visit(width=width)
-    assert findings(page) == []
-    page.get_by_role("link", name="STAT").click()
-    page.wait_for_load_state()
-    assert findings(page) == []
-    page.evaluate(OPEN_ALL)
-    assert findings(page) == []
-    page.get_by_role("searchbox").fill("error")
-    assert findings(page) == []
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (1280, "dark"), (320, "light")])
+def test_axe_finds_nothing(visit, axe_findings, width, scheme):
+    page = visit(width=width, color_scheme=scheme)
+    assert axe_findings(page) == []
+    for course in ("STAT", "full"):
+        page = visit(course, width=width, color_scheme=scheme)
+        page.evaluate(OPEN_ALL)
+        assert axe_findings(page) == []
+    page.get_by_role("searchbox").fill("heap")
+    assert axe_findings(page) == []
 
 
 def test_the_keyboard_opens_a_bullet_and_its_highlights_have_its_colour(visit):
     page = visit("STAT")
-    for _ in range(7):
+    for _ in range(8):
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     page.wait_for_selector("#lecture-4-1-2 summary:focus")
@@ -108,10 +71,10 @@ def test_search(visit):
     assert page.locator("#results li").all_inner_texts() == ["the café was loud, and what is skew?"]
     for query, count in [("standard error", "9 answers"), ("nothing", "3 answers"), ("(.*", "0 answers")]:
         page.get_by_role("searchbox").fill(query)
-        assert page.get_by_role("status").inner_text() == f"{count} for “{query}”"
+        assert page.locator("#found").inner_text() == f"{count} for “{query}”"
     for query, count in [("ske", "4 answers"), ("kew", "0 answers"), ("dard", "9 answers")]:
         page.get_by_role("searchbox").fill(query)
-        assert page.get_by_role("status").inner_text() == f"{count} for “{query}”"
+        assert page.locator("#found").inner_text() == f"{count} for “{query}”"
     page.keyboard.press("Escape")
     assert page.locator("#next").is_visible()
     page.get_by_role("searchbox").fill("box")
@@ -143,14 +106,114 @@ def test_text_stays_text_and_fits_a_phone(visit, tricky_texts):
 
 def test_it_works_without_scripts(visit):
     page = visit("STAT", java_script_enabled=False)
-    page.get_by_text("Not in any bullet").click()
+    page.get_by_text("In no bullet", exact=True).click()
     assert page.get_by_text("skew again").is_visible()
     assert not page.locator("#search").is_visible()
 
 
-def test_print_keeps_the_summary_and_drops_the_controls(visit):
-    page = visit("STAT", width=690)
-    page.emulate_media(media="print")
-    assert all(page.locator(part).first.is_visible() for part in ("#next", ".bar", ".chart", ".gist"))
-    assert not page.locator("#search").is_visible()
-    assert page.locator(".scroller").first.evaluate("node => node.scrollWidth <= node.clientWidth")
+def test_the_latest_lecture_prints_on_one_sheet_without_concerns(visit):
+    from pypdf import PdfReader
+
+    page = visit("full", color_scheme="dark")
+    page.get_by_text("Read these yourself").click()
+    for paper in ("A4", "Letter"):
+        (sheet,) = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
+        assert "Go over next lecture" in sheet.extract_text() and "HELP" not in sheet.extract_text()
+    page.get_by_label("Print this too").check()
+    assert "The semester" in PdfReader(io.BytesIO(page.pdf())).pages[-1].extract_text()
+
+
+@pytest.mark.parametrize("leave", ["Escape", "clear"])
+def test_leaving_a_search_restores_the_place_and_focus(visit, leave):
+    page = visit("full")
+    page.locator("#lecture-2 > summary").click()
+    before = place(page)
+    page.get_by_role("searchbox").click()
+    page.keyboard.type("heap")
+    assert place(page)[0] == 0 < before[0]
+    if leave == "clear":
+        box = page.get_by_role("searchbox").bounding_box()
+        page.mouse.click(box["x"] + box["width"] - 22, box["y"] + box["height"] / 2)
+    else:
+        page.keyboard.press(leave)
+    assert place(page) == before
+
+
+def test_back_returns_to_the_results_and_to_the_chart(visit):
+    page = visit("full")
+    page.get_by_role("searchbox").fill("heap")
+    for link in (page.locator("#results a").last, page.locator(".chart td a").first):
+        for _ in range(2):
+            link.scroll_into_view_if_needed()
+            link.focus()
+            before = place(page)
+            page.keyboard.press("Enter")
+            page.wait_for_selector(".bullet summary:focus")
+            page.go_back()
+            page.wait_for_selector("a:focus")
+            assert place(page) == before and link.is_visible()
+        page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_a_dot_leaves_its_lectures_name_in_view(visit, width):
+    page = visit("full", width=width)
+    page.locator(".chart a[href='#lecture-3-1-5']").click()
+    for selector in ("#lecture-3 .name", "#lecture-3-1-5 .phrase"):
+        assert page.locator(selector).evaluate(ON_TOP)
+
+
+def test_accents_quotation_marks_and_hyphens_do_not_change_a_search(visit):
+    page = visit("large")
+    for queries, marks in [
+        (["derivacion", "DERIVACIÓN"], ["derivación"]),
+        (["red black", '"red black"', "red-black"], ["Red", "black", "red", "black"]),
+    ]:
+        for query in queries:
+            page.get_by_role("searchbox").fill(query)
+            assert page.locator("#results mark").all_inner_texts() == marks
+
+
+def test_a_concern_is_folded_unsearched_and_off_the_projector(visit):
+    page = visit("full")
+    cry = page.get_by_text("not eaten")
+    assert not cry.is_visible()
+    page.get_by_role("searchbox").fill("eaten")
+    assert page.locator("#found").inner_text().startswith("0 answers")
+    page.keyboard.press("Escape")
+    page.get_by_text("Read these yourself").click()
+    assert cry.is_visible()
+    page.get_by_role("link", name="Present", exact=True).click()
+    shown = page.locator("body").inner_text()
+    assert "heap" in shown and "HELP" not in shown and "I am lost" not in shown
+    page.keyboard.press("ArrowRight")
+    page.wait_for_function("() => document.querySelector('.deck:target').scrollTop >= innerHeight")
+    page.keyboard.press("Escape")
+    page.wait_for_selector("#next")
+    assert not cry.is_visible()
+
+
+def test_slides_work_without_scripts(visit):
+    page = visit("full", java_script_enabled=False)
+    page.get_by_role("link", name="Present", exact=True).click()
+    assert not page.locator("#next").is_visible()
+    page.get_by_role("link", name="Leave").click()
+    assert page.locator("#next").is_visible()
+
+
+def test_a_phone_has_section_links_and_whole_dates(visit):
+    page = visit("full", width=390)
+    page.get_by_role("link", name="Semester").click()
+    assert page.locator("#semester h2").evaluate(ON_TOP)
+    headings = page.locator("#semester > div thead a")
+    assert headings.all_inner_texts()[:2] == ["2 Sep", "5 Sep"]
+    assert headings.evaluate_all("all => all.every(a => a.offsetWidth <= a.parentElement.offsetWidth)")
+
+
+def test_the_index_filters_and_orders_by_date(visit):
+    page = visit()
+    page.get_by_role("searchbox").fill("central limit")
+    assert page.locator(".courses a:visible").all_inner_texts() == ["STAT"]
+    page.get_by_role("searchbox").fill("")
+    page.get_by_label("Latest first").check()
+    assert page.locator(".courses a").first.inner_text() == "full"

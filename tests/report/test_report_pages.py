@@ -46,13 +46,14 @@ def store(tmp_path, fill_store, statistics):
 def test_the_page_leads_with_what_to_go_over(store):
     page = page_of(store, "STAT 10")
     assert texts(page, "//*[@id='next']//li") == [
-        "central limit theorem 3 of 9 students · 33% Persists: 3 lectures in a row",
-        "standard error 2 of 9 students · 22% Came back: last in Lecture 2",
-        "p-values 1 of 9 students · 11% New",
+        "central limit theorem I am lost on central limit theorem, take 0 3 of 9 students · 33% "
+        "Persists: 3 lectures in a row",
+        "standard error I am lost on standard error, take 0 2 of 9 students · 22% "
+        "Came back: last in Lecture 2",
     ]
     assert texts(page, "//*[contains(@class, 'name') and @dir]") == [f"Lecture {n}" for n in (10, 9, 2, 1)]
     assert texts(page, "//p[contains(@class, 'tally')]")[0] == (
-        "9 students answered 5 covered below 2 had nothing to raise"
+        "9 students answered: 5 in the bullets, 2 in no bullet, 2 with nothing to raise"
     )
 
 
@@ -137,7 +138,7 @@ def test_what_students_liked_is_not_something_to_go_over(tmp_path, fill_store):
 def test_an_unfinished_summary_is_no_all_clear(tmp_path, fill_store):
     store = Store(fill_store(tmp_path, {"M": {"1": ["entropy", "nothing"]}}))
     report.refresh(store, ["M"])
-    assert "No issue stood out" in page_of(store, "M").text_content()
+    assert "No two students were confused" in page_of(store, "M").text_content()
     store.write(GROUPS, "M", [row._replace(fingerprint=None) for row in store.read(GROUPS, "M")])
     report.refresh(store, ["M"])
     assert texts(page_of(store, "M"), "//*[@id='next']/p") == [
@@ -184,10 +185,3 @@ def test_lectures_named_by_a_day_are_in_calendar_order(tmp_path, fill_store, nam
     store = fill_store(tmp_path / "store", {"A": dict.fromkeys(names, SMALL["1"])}, times)
     report.refresh(store, ["A"])
     assert texts(page_of(store, "A"), "//thead//a") == names
-
-
-def test_a_generic_issue_to_go_over_has_a_quote(tmp_path, fill_store):
-    answers = [("Which tables the homework needs", "homework"), *SMALL["1"]]
-    store = fill_store(tmp_path / "store", {"A": {"1": answers}})
-    report.refresh(store, ["A"])
-    assert texts(page_of(store, "A"), "//*[@id='next']//q") == ["Which tables the homework needs"]

@@ -2,7 +2,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from muddypoint import report
-from muddypoint.text.prompts import asks_for_trouble
+from muddypoint.report.prompts import asks_for_trouble
 
 
 @pytest.fixture
@@ -95,5 +95,28 @@ def test_confusion_is_followed_across_wordings_and_apart_from_interest(themes_of
 
 def test_prompts_about_trouble_are_told_from_others():
     trouble = ["What questions do you still have?", "What didn't you understand?", "What was least clear?"]
+    trouble += ["¿Qué no entendiste?", "¿Qué dudas tienes?", "Was war unklar?"]
     others = ["What did you learn?", "What was clearest?", "Describe what was most interesting", "response"]
     assert [prompt for prompt in trouble + others if asks_for_trouble(prompt)] == trouble
+
+
+def test_silence_from_one_student_shows_nothing(themes_of, said):
+    first = [*said("entropy", 20), *["nothing"] * 10]
+    assert [row["status"] for row in themes_of({"1": first, "2": ["nothing"]})] == ["too few answers"]
+    assert [row["status"] for row in themes_of({"1": first, "2": ["nothing"] * 12})] == ["went away"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "linked"),
+    [
+        ("LZW compression", "LZW expansion", True),
+        ("how to set up the flux integral", "setting up flux integrals for a cube", True),
+        ("why the CLT needs large samples", "when the central limit theorem applies", True),
+        ("no entendí la regla de la cadena", "cuándo se usa la regla de la cadena", True),
+        ("la diferencia entre las mitocondrias", "la diferencia entre los ribosomas", False),
+        ("细胞呼吸", "细胞呼吸的过程", True),
+        ("direction of the electric field", "direction of the magnetic field", False),
+    ],
+)
+def test_labels_of_several_words_in_any_language(themes_of, one, other, linked):
+    assert (len({row["theme"] for row in themes_of(in_turn(one, other))}) == 1) == linked

@@ -1,23 +1,28 @@
 """Lay out the semester's chart: a row per theme and a column per lecture."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from muddypoint.report.course import Bullet, Course
-from muddypoint.report.semester import Status, Theme, Thread
+from muddypoint.report.semester import Thread
+from muddypoint.report.themes import Raised, Status, Theme
 
-_GONE_SHOWN = 8
+ABOUT_CLASS = "about class"
+_PAST_SHOWN = 8
+_Row = tuple[str, Theme]
+_PAST = (Status.TOO_FEW, Status.WENT_AWAY)
 
 
 class Cell(NamedTuple):
-    """A bullet, the number of answers that still name a fading theme, or `width` empty columns.
+    """A theme in one lecture, the number of answers that still name a fading one, or `width` empty columns.
 
-    A line is "solid" from one lecture's bullet to the next's, and otherwise "dashed".
+    A line is "solid" from one lecture's dot to the next's, and otherwise "dashed".
     """
 
-    dot: Bullet | int | None
+    dot: Raised | int | None
     width: int
     line_before: str
     line_after: str
@@ -26,6 +31,7 @@ class Cell(NamedTuple):
 class Line(NamedTuple):
     """An `extra` row is shown on request."""
 
+    label: str
     theme: Theme
     cells: list[Cell]
     extra: bool
@@ -33,38 +39,65 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
+    """`lines` has a section for each status, and one for what keeps coming up about the class itself."""
+
     thread: Thread
-    lines: dict[Status, list[Line]]
+    lines: dict[str, list[Line]]
     largest_share: float
 
     @classmethod
     def of(cls, course: Course, thread: Thread) -> Self:
         columns = {lecture.name: column for column, lecture in enumerate(course.lectures)}
-        lines: dict[Status, list[Line]] = {}
-        themes = list(filter(_worth_a_row, thread.themes))
-        for theme in themes:
-            alike = lines.setdefault(theme.status, [])
-            extra = theme.status == Status.WENT_AWAY and len(alike) >= _GONE_SHOWN
-            alike.append(Line(theme, list(_cells(theme, columns)), extra))
-        return cls(thread, lines, max((b.share for theme in themes for b in theme.bullets), default=1))
+        recurring = _recurring(thread)
+        charted = {bullet for _, theme in recurring for bullet in theme.bullets}
+        sections: dict[str, list[_Row]] = {status: [] for status in Status if status not in _PAST}
+        sections[ABOUT_CLASS] = recurring
+        for theme in thread.themes:
+            if _worth_a_row(theme) and not charted.issuperset(theme.bullets):
+                sections.setdefault(theme.status, []).append((theme.label, theme))
+        lines = {
+            name: [
+                Line(label, theme, list(_cells(theme, columns)), name in _PAST and n >= _PAST_SHOWN)
+                for n, (label, theme) in enumerate(themes)
+            ]
+            for name, themes in sections.items()
+            if themes
+        }
+        shares = (one.share for themes in sections.values() for _, t in themes for one in t.raised.values())
+        return cls(thread, lines, max(shares, default=1))
 
-    def size(self, bullet: Bullet) -> float:
+    def size(self, raised: Raised) -> float:
         """A dot's width, from 0 to 1."""
-        return round(math.sqrt(bullet.share / self.largest_share), 2)
+        return round(math.sqrt(raised.share / self.largest_share), 2)
+
+
+def _recurring(thread: Thread) -> list[_Row]:
+    """Each lecture's quiz is another issue, but the quizzes together are one complaint."""
+    kinds: defaultdict[str, list[Bullet]] = defaultdict(list)
+    for theme in thread.themes if thread.about_trouble else ():
+        if (kind := theme.leader.subject.coursework) or theme.about_class:
+            kinds[kind or theme.label.casefold()] += theme.bullets
+    rows = []
+    for kind, bullets in kinds.items():
+        theme = Theme(sorted(bullets, key=lambda bullet: -bullet.supporters), thread.asked)
+        if len(theme.raised) > 1:
+            rows.append((kind.capitalize() if theme.leader.subject.coursework else theme.label, theme))
+    return sorted(rows, key=lambda row: -len(row[1].raised))
 
 
 def _worth_a_row(theme: Theme) -> bool:
-    one_voice = len(theme.raised) == 1 and theme.bullets[0].supporters == 1
-    return theme.status != Status.GENERIC and not (one_voice and theme.status == Status.WENT_AWAY)
+    """One student, once, is no trend."""
+    one_voice = sum(raised.supporters for raised in theme.raised.values()) == 1
+    return not (one_voice or theme.about_class or theme.status == Status.GENERIC)
 
 
 def _cells(theme: Theme, columns: dict[str, int]) -> Iterator[Cell]:
-    dots: dict[int, Bullet | int] = dict(theme.raised)
+    dots: dict[int, Raised | int] = dict(theme.raised)
     if theme.status == Status.FADING:
-        dots[len(theme.lectures) - 1] = theme.still_named
+        dots[len(theme.asked) - 1] = theme.still_named
     done, before, last = 0, "", max(dots)
     for place, dot in dots.items():
-        column = columns[theme.lectures[place].name]
+        column = columns[theme.asked[place].lecture.name]
         if column > done:
             yield Cell(None, column - done, before, before)
         after = "" if place == last else "solid" if place + 1 in theme.raised else "dashed"

@@ -1,9 +1,15 @@
 """A course as its readers see it: counts and words, with no pseudonym, id or source."""
 
 from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
-from muddypoint.text.prompts import asks_for_trouble
+from muddypoint.records import Stance
+from muddypoint.report.subjects import Subject
+
+# One student is not a headline, and a class may recognise one student's words.
+FEWEST_FOR_A_HEADLINE = 2
 
 
 class Span(NamedTuple):
@@ -33,8 +39,21 @@ class Answer(NamedTuple):
         return [*pieces, (self.text[done:], None)]
 
 
+class Answers(NamedTuple):
+    """A list of answers, and who gave them. A student is a number that means nothing outside the course."""
+
+    listed: list[Answer]
+    students: frozenset[int]
+
+    @property
+    def total(self) -> int:
+        return sum(answer.times for answer in self.listed)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Bullet:
+    """`students` answered its prompt, and `language` is the course's."""
+
     lecture: str
     prompt: str
     rank: int
@@ -42,35 +61,63 @@ class Bullet:
     supporters: int
     students: int
     quotes: list[str]
-    answers: list[Answer]
+    point: str | None
+    stance: Stance | None
+    answers: Answers
+    edited: bool
+    language: str
+
+    @cached_property
+    def subject(self) -> Subject:
+        return Subject.of(self.phrase, self.language)
 
     @property
     def share(self) -> float:
-        """Of the students who answered the prompt."""
         return self.supporters / self.students
+
+    @property
+    def is_headline(self) -> bool:
+        return self.supporters >= FEWEST_FOR_A_HEADLINE
+
+    @property
+    def about_class(self) -> bool:
+        """About how the class is run, and not about its subject."""
+        return self.stance in ("complaint", "logistics")
+
+    @property
+    def about_trouble(self) -> bool:
+        return self.stance == "unclear" or self.about_class
+
+    @property
+    def explanations(self) -> list[str]:
+        """Its point, then its other quotes. A summary that has no point starts with its best quote."""
+        return list(dict.fromkeys(filter(None, [self.point, *self.quotes])))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prompt:
-    """One group. Each answer is under a bullet, in `uncovered`, or in `all_clear`."""
+    """One group. Each answer is under a bullet, or in `uncovered`, `all_clear` or `concerns`.
+
+    `author` names the language model that wrote the labels, if one did.
+    """
 
     text: str
+    about_trouble: bool
     students: int
     nothing: int
     covered: int
     bullets: list[Bullet]
-    uncovered: list[Answer]
-    all_clear: list[Answer]
+    uncovered: Answers
+    all_clear: Answers
+    concerns: Answers
     finished: bool
+    author: str | None
+    edited: bool
 
     @property
-    def about_trouble(self) -> bool:
-        return asks_for_trouble(self.text)
-
-    @property
-    def raising(self) -> set[Answer]:
-        """Every answer that raises something, once."""
-        return {*self.uncovered, *(answer for bullet in self.bullets for answer in bullet.answers)}
+    def in_no_bullet(self) -> int:
+        """The students who are neither covered nor had nothing to raise."""
+        return self.students - self.covered - self.nothing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,6 +125,7 @@ class Lecture:
     """Prompts about trouble come first."""
 
     name: str
+    date: date | None
     students: int
     prompts: list[Prompt]
 
@@ -85,14 +133,23 @@ class Lecture:
     def title(self) -> str:
         return f"Lecture {self.name}" if self.name.replace(".", "", 1).isdigit() else self.name or "Lecture"
 
+    @property
+    def bullets(self) -> list[Bullet]:
+        return [bullet for prompt in self.prompts for bullet in prompt.bullets]
+
+    @property
+    def concerns(self) -> int:
+        return sum(prompt.concerns.total for prompt in self.prompts)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Course:
-    """Lectures run from first to latest."""
+    """Lectures run from first to latest. `glossary` has lists of terms that mean the same."""
 
     name: str
     lectures: list[Lecture]
     responses: int
+    glossary: tuple[tuple[str, ...], ...] = ()
 
     @property
     def latest(self) -> Lecture:

@@ -5,9 +5,10 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from muddypoint.report.course import Course, Lecture
-from muddypoint.report.semester import Semester, Status
+from muddypoint.report.course import Bullet, Course, Lecture
+from muddypoint.report.semester import Semester
 from muddypoint.report.shell import percent, visible
+from muddypoint.report.themes import Status
 from muddypoint.text.counting import counted
 
 # Each course with the lectures to include, latest first.
@@ -17,6 +18,7 @@ Cell = str | int | float
 COLUMNS = {
     "course": 14, "lecture": 12, "prompt": 40, "rank": 7, "phrase": 32, "supporters": 12, "share": 8,
     "students": 10, "covered": 10, "nothing": 10, "theme": 28, "status": 12, "quotes": 100,
+    "point": 60, "stance": 10, "edited": 8,
 }  # fmt: skip
 # What starts markup, a formula, a mention, an emoji code or a bare link, in the usual dialects.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$@{}^=]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -71,15 +73,21 @@ def _blocks(course: Course, lecture: Lecture) -> Iterator[str]:
     yield f"## {_no_markup(course.name)}: {_no_markup(lecture.title)}"
     for prompt in lecture.prompts:
         yield f"### {_no_markup(prompt.text or 'Answers')}"
-        lines = [
-            f"- **{_no_markup(b.phrase)}**: {counted(b.supporters, 'student')} ({percent(b.share)})"
-            for b in prompt.bullets
-        ]
+        lines = map(_item, prompt.bullets)
         yield "\n".join(lines) or ("No issue stood out." if prompt.finished else "Not summarized yet.")
         yield (
-            f"{counted(prompt.students, 'student')} answered: "
-            f"{prompt.covered} covered above, {prompt.nothing} with nothing to raise."
+            f"{counted(prompt.students, 'student')} answered: {prompt.covered} covered above, "
+            f"{prompt.in_no_bullet} in no bullet, {prompt.nothing} with nothing to raise."
+            + (" The instructor edited this summary." if prompt.edited else "")
+            + (f" Labels written by the language model {_no_markup(prompt.author)}." if prompt.author else "")
         )
+    yield "### What I’ll do about it"
+    yield "- …"
+
+
+def _item(bullet: Bullet) -> str:
+    size = f"{counted(bullet.supporters, 'student')} ({percent(bullet.share)})"
+    return f"- **{_no_markup(bullet.phrase)}**: {size}{', edited' if bullet.edited else ''}"
 
 
 def _rows(selection: Selection) -> Iterator[list[Cell]]:
@@ -89,7 +97,7 @@ def _rows(selection: Selection) -> Iterator[list[Cell]]:
             key = [_line(name) for name in (semester.course.name, lecture.name, prompt.text)]
             counts = [prompt.students, prompt.covered, prompt.nothing]
             if not prompt.bullets:
-                yield [*key, "", "", "", "", *counts, "", "", ""]
+                yield [*key, "", "", "", "", *counts, *[""] * 6]
             for bullet in prompt.bullets:
                 theme = semester.theme_of[bullet]
                 followed = (
@@ -97,7 +105,8 @@ def _rows(selection: Selection) -> Iterator[list[Cell]]:
                 )
                 quotes = " ".join(f"“{_line(quote)}”" for quote in bullet.quotes)
                 size = [bullet.supporters, round(bullet.share, 3)]
-                yield [*key, bullet.rank, _line(bullet.phrase), *size, *counts, *followed, quotes]
+                more = [_line(bullet.point or ""), bullet.stance or "", "yes" if bullet.edited else ""]
+                yield [*key, bullet.rank, _line(bullet.phrase), *size, *counts, *followed, quotes, *more]
 
 
 def _line(text: str) -> str:

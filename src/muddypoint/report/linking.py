@@ -1,101 +1,159 @@
 """Link the bullets of different lectures that are about the same issue.
 
-Labels decide where they are specific, and the answers behind them where they are not.
+A label is a few of one student's words, so it is read together with its answers: a word weighs as much as
+those answers use it, and less if the whole course does. That needs no model, and suits any language.
 """
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import combinations
+from statistics import fmean
 
 from muddypoint.report.course import Bullet
-from muddypoint.report.subjects import Subject, topics_in, words_of
+from muddypoint.report.subjects import Subject, topics_in
+from muddypoint.text.languages import stem_in
 
 _NEAR_LECTURES = 2
-_ALIKE_NEAR, _ALIKE_FAR = 0.1, 0.25
-_MEANING_THE_LONGER = 0.15
+_ALIKE_NEAR, _ALIKE_FAR = 0.42, 0.55
+# Shares of a bullet's answers.
+_CENTRAL, _KNOWN = 0.5, 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class _Point:
+class _Profile:
+    """`usage` has the share of the answers that use each topic word. `weights` has length 1."""
+
     bullet: Bullet
     lecture: int
-    subject: Subject
+    topics: frozenset[str]
+    usage: Mapping[str, float]
+    weights: Mapping[str, float]
 
-    @cached_property
-    def answers(self) -> list[frozenset[str]]:
-        return [topics_in(words_of(answer.text)) for answer in self.bullet.answers]
+    def names_topic_of(self, other: "_Profile") -> bool:
+        """An acronym names one thing, where an ordinary word may not."""
+        return not self.bullet.subject.acronyms.isdisjoint(other.topics)
 
-    @cached_property
-    def context(self) -> Counter[str]:
-        return Counter(topic for answer in self.answers for topic in answer)
+    def has_topic_unknown_to(self, other: "_Profile") -> bool:
+        """Whether a word that is central here is hardly used there, as "electric" is by "magnetic field"."""
+        return any(
+            self.usage.get(topic, 0) >= _CENTRAL and other.usage.get(topic, 0) < _KNOWN
+            for topic in self.topics - other.topics
+        )
 
 
-def link(lectures: Sequence[Sequence[Bullet]]) -> list[list[Bullet]]:
+def link(lectures: Sequence[Sequence[Bullet]], glossary: Iterable[Sequence[str]] = ()) -> list[list[Bullet]]:
     """Each bullet is in one theme, and a theme's most supported bullet leads it.
 
-    A bullet must fit every member of the theme that it joins, so "force" cannot chain "drag force" to
-    "magnetic force".
+    A bullet must fit a theme's members on average, and clash with none, so "force" cannot chain "drag force"
+    to "magnetic force".
     """
-    points = [_Point(b, n, Subject.of(b.phrase)) for n, bullets in enumerate(lectures) for b in bullets]
-    themes: list[list[_Point]] = []
+    themes: list[list[_Profile]] = []
     themes_with: defaultdict[str, set[int]] = defaultdict(set)
-    for point in sorted(points, key=lambda point: -point.bullet.supporters):
-        subject = point.subject
-        keys = [*subject.topics, subject.spelling, subject.initials] if subject.topics else []
-        candidates = sorted({number for key in keys for number in themes_with[key]})
-        fitting = [number for number in candidates if _belongs(point, themes[number])]
-        exact = [n for n in fitting if any(_same(subject, other.subject) for other in themes[n])]
-        number = (exact or fitting or [len(themes)])[0]
-        if not fitting:
+    for profile in sorted(_profiles(lectures, glossary), key=lambda one: -one.bullet.supporters):
+        candidates = sorted({number for topic in profile.topics for number in themes_with[topic]})
+        fits = {number: _fit(profile, themes[number]) for number in candidates}
+        best = max(fits, key=fits.__getitem__, default=None)
+        if best is None or fits[best] < 1:
+            best = len(themes)
             themes.append([])
-        themes[number].append(point)
-        for key in keys:
-            themes_with[key].add(number)
-    return [[point.bullet for point in theme] for theme in themes]
+        themes[best].append(profile)
+        for topic in profile.topics:
+            themes_with[topic].add(best)
+    return [[profile.bullet for profile in theme] for theme in themes]
 
 
-def _belongs(point: _Point, theme: list[_Point]) -> bool:
-    return all(_compatible(point.subject, other.subject) for other in theme) and any(
-        _shown_alike(point, other) for other in theme
-    )
+def _fit(one: _Profile, theme: list[_Profile]) -> float:
+    """1 or more is a fit."""
+    if any(_numbers_differ(one.bullet.subject, other.bullet.subject) for other in theme):
+        return 0
+    likeness = fmean(_likeness(one, other) for other in theme)
+    near = [other for other in theme if abs(one.lecture - other.lecture) <= _NEAR_LECTURES]
+    if any(one.names_topic_of(other) or other.names_topic_of(one) for other in near):
+        return 1 + likeness
+    if any(_contrast(one, other) for other in theme):
+        return 0
+    return likeness / (_ALIKE_NEAR if near else _ALIKE_FAR)
 
 
-def _compatible(one: Subject, other: Subject) -> bool:
-    if one.numbers and other.numbers and one.numbers != other.numbers:
-        return False
-    return _same(one, other) or one.is_within(other) or other.is_within(one)
-
-
-def _same(one: Subject, other: Subject) -> bool:
-    reworded = one.topics == other.topics or one.spelling == other.spelling
-    return reworded or one.abbreviates(other) or other.abbreviates(one)
-
-
-def _shown_alike(one: _Point, other: _Point) -> bool:
-    short, long = sorted((one, other), key=lambda point: len(point.subject.topics))
-    near = abs(one.lecture - other.lecture) <= _NEAR_LECTURES
-    if not _same(short.subject, long.subject):
-        if near and short.subject.is_jargon:
+def _contrast(one: _Profile, other: _Profile) -> bool:
+    """Each label narrows what they share in its own way: "standard error" and "type 2 error"."""
+    if bool(one.bullet.subject.numbers) != bool(other.bullet.subject.numbers):
+        numbered, plain = (one, other) if one.bullet.subject.numbers else (other, one)
+        if numbered.topics < plain.topics:
             return True
-        extra = long.subject.topics - short.subject.topics
-        meaning_it = sum(not extra.isdisjoint(answer) for answer in short.answers)
-        return meaning_it > _MEANING_THE_LONGER * len(short.answers) and _likeness(short, long) >= _ALIKE_FAR
-    one_term = len(short.subject.words) > 1 and short.subject.spelling == long.subject.spelling
-    if (
-        (one_term and not short.subject.is_broad)
-        or len(long.subject.topics) > 1
-        or not (short.subject.is_everyday and long.subject.is_everyday)
-    ):
-        return True
-    return _likeness(short, long) >= (_ALIKE_NEAR if near else _ALIKE_FAR)
+    return one.has_topic_unknown_to(other) and other.has_topic_unknown_to(one)
 
 
-def _likeness(short: _Point, long: _Point) -> float:
-    """The cosine of what the answers say besides the words that both labels have."""
-    one, other = (
-        {t: n for t, n in p.context.items() if t not in short.subject.topics} for p in (short, long)
-    )
-    shared = sum(count * other.get(topic, 0) for topic, count in one.items())
-    return shared and shared / (math.hypot(*one.values()) * math.hypot(*other.values()))
+def _numbers_differ(one: Subject, other: Subject) -> bool:
+    return bool(one.numbers and other.numbers) and one.numbers.isdisjoint(other.numbers)
+
+
+def _likeness(one: _Profile, other: _Profile) -> float:
+    shared = one.weights.keys() & other.weights.keys()
+    cosine = math.fsum(one.weights[topic] * other.weights[topic] for topic in shared)
+    return max(cosine, _ALIKE_FAR) if one.topics == other.topics and len(one.topics) > 1 else cosine
+
+
+def _profiles(lectures: Sequence[Sequence[Bullet]], glossary: Iterable[Sequence[str]]) -> list[_Profile]:
+    if not (every := [bullet for bullets in lectures for bullet in bullets]):
+        return []
+    language = every[0].language
+    listed = ([topics_in(term, language) for term in terms] for terms in glossary)
+    synonyms = _Synonyms([*listed, *_short_forms([bullet.subject for bullet in every], language)])
+    usage = {bullet: _usage(bullet, synonyms) for bullet in every}
+    spread = Counter(topic for bullets in lectures for topic in {t for b in bullets for t in usage[b]})
+    profiles = []
+    for place, bullets in enumerate(lectures):
+        for bullet in bullets:
+            topics = synonyms.unify(bullet.subject.topics)
+            shares = dict.fromkeys(topics, 0.0) | usage[bullet]
+            weights = {
+                topic: (share + 0.5 * (topic in topics)) * math.log(2 + len(lectures) / (spread[topic] + 1))
+                for topic, share in sorted(shares.items())
+            }
+            length = math.hypot(*weights.values())
+            unit = {topic: weight / length for topic, weight in weights.items()}
+            profiles.append(_Profile(bullet, place, topics, usage[bullet], unit))
+    return profiles
+
+
+class _Synonyms:
+    """Each entry lists sets of topic words that mean the same. All are read as the entry's first."""
+
+    def __init__(self, entries: Iterable[Iterable[frozenset[str]]]) -> None:
+        self._by_topic: defaultdict[str, list[tuple[frozenset[str], frozenset[str]]]] = defaultdict(list)
+        for entry in entries:
+            terms = list(filter(None, entry))
+            for term in terms[1:]:
+                self._by_topic[min(term)].append((term, terms[0]))
+
+    def unify(self, topics: frozenset[str]) -> frozenset[str]:
+        for topic in sorted(topics & self._by_topic.keys()):
+            for term, usual in self._by_topic[topic]:
+                if term <= topics:
+                    topics = topics - term | usual
+        return topics
+
+
+def _short_forms(subjects: list[Subject], language: str) -> list[tuple[frozenset[str], frozenset[str]]]:
+    """Words of one label that another writes as one: "central limit theorem" and "CLT", "Q-Q" and "qq"."""
+    acronyms = {word for subject in subjects for word in subject.acronyms}
+    topics = {word for subject in subjects for word in subject.topics}
+    found: dict[str, frozenset[str]] = {}
+    for words in (subject.words for subject in subjects):
+        for run in (words[start:end] for start, end in combinations(range(len(words) + 1), 2)):
+            initials, joined = "".join(word[0] for word in run), stem_in(language, "".join(run))
+            for short in {initials} & acronyms | {joined} & topics:
+                if len(run) > 1 and short not in run:
+                    found.setdefault(short, topics_in(" ".join(run), language))
+    return [(long, frozenset([short])) for short, long in found.items()]
+
+
+def _usage(bullet: Bullet, synonyms: _Synonyms) -> dict[str, float]:
+    counts: Counter[str] = Counter()
+    for answer in bullet.answers.listed:
+        counts.update(dict.fromkeys(synonyms.unify(topics_in(answer.text, bullet.language)), answer.times))
+    total = bullet.answers.total
+    return {topic: count / total for topic, count in counts.items()}

@@ -1,13 +1,16 @@
 """Read one course from a store."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from itertools import filterfalse
+from collections.abc import Iterable, Mapping
+from statistics import median_low
+from typing import NamedTuple, cast
 
-from muddypoint.report.course import Answer, Bullet, Course, Lecture, Prompt, Span
+from muddypoint.records import ANONYMOUS, Stance
+from muddypoint.report.course import Answer, Answers, Bullet, Course, Lecture, Prompt, Span
 from muddypoint.report.ordering import in_order, naturally
+from muddypoint.report.prompts import asks_for_trouble
+from muddypoint.report.subjects import Subject
 from muddypoint.store.folder import Store
-from muddypoint.store.repeats import is_anonymous
 from muddypoint.store.tables import (
     GROUPS,
     MENTIONS,
@@ -20,7 +23,14 @@ from muddypoint.store.tables import (
     SummaryRow,
     key_of,
 )
-from muddypoint.text.prompts import asks_for_trouble
+from muddypoint.text.languages import language_of
+
+
+class _Rows(NamedTuple):
+    group: GroupRow
+    summary: list[SummaryRow]
+    mentions: list[MentionRow]
+    responses: list[ResponseRow]
 
 
 def course_names(store: Store) -> list[str]:
@@ -31,23 +41,27 @@ def course_names(store: Store) -> list[str]:
 
 def load_course(store: Store, name: str) -> Course:
     """One that the store does not hold has no lectures."""
-    groups = store.read(GROUPS, name)
-    bullets = _by_group(store.read(SUMMARIES, name))
-    mentions = _by_group(store.read(MENTIONS, name))
-    responses = _by_group(store.read(RESPONSES, name))
-    prompts: defaultdict[str, list[Prompt]] = defaultdict(list)
-    rows: defaultdict[str, list[ResponseRow]] = defaultdict(list)
+    groups, summaries = store.read(GROUPS, name), store.read(SUMMARIES, name)
+    responses = store.read(RESPONSES, name)
+    tables = _by_group(summaries), _by_group(store.read(MENTIONS, name)), _by_group(responses)
+    by_lecture: defaultdict[str, list[_Rows]] = defaultdict(list)
     for group in groups:
         key = key_of(group)
-        prompts[group.lecture].append(_prompt(group, bullets[key], mentions[key], responses[key]))
-        rows[group.lecture] += responses[key]
-    times = {lecture: [r.submitted_at for r in found if r.submitted_at] for lecture, found in rows.items()}
-    lectures = [
-        Lecture(
-            lecture, _students(rows[lecture]), sorted(prompts[lecture], key=lambda p: not p.about_trouble)
-        )
-        for lecture in in_order(times)
-    ]
+        by_lecture[group.lecture].append(_Rows(group, tables[0][key], tables[1][key], tables[2][key]))
+    trouble = _prompts_about_trouble(groups, summaries)
+    numbers = {row.student: number for number, row in enumerate(responses)}
+    language = language_of([row.text for row in responses])
+    times = {
+        lecture: [r.submitted_at for rows in found for r in rows.responses if r.submitted_at]
+        for lecture, found in by_lecture.items()
+    }
+    lectures = []
+    for lecture in in_order(times):
+        found = by_lecture[lecture]
+        prompts = [_prompt(rows, rows.group.prompt in trouble, numbers, language) for rows in found]
+        prompts.sort(key=lambda prompt: not prompt.about_trouble)
+        day = median_low(times[lecture]).date() if times[lecture] else None
+        lectures.append(Lecture(lecture, day, _students(found, trouble), prompts))
     return Course(name, lectures, sum(group.responses for group in groups))
 
 
@@ -58,51 +72,83 @@ def _by_group(rows: Iterable[Row]) -> defaultdict[tuple[str, str, str], list[Row
     return groups
 
 
-def _students(rows: list[ResponseRow]) -> int:
+def _prompts_about_trouble(groups: list[GroupRow], summaries: list[SummaryRow]) -> set[str]:
+    """A prompt is about trouble if its English says so, or if most of its answers, in any language, are."""
+    balance: Counter[str] = Counter()
+    for row in summaries:
+        if row.stance:
+            balance[row.prompt] += row.supporters * (-1 if row.stance in ("interest", "praise") else 1)
+    return {row.prompt for row in groups if balance[row.prompt] > 0 or asks_for_trouble(row.prompt)}
+
+
+def _students(lecture: list[_Rows], trouble: set[str]) -> int:
     """Ids that belong to one answer, as an anonymous student's do, are not added up over the prompts."""
-    anonymous = Counter(row.prompt for row in rows if is_anonymous(row))
+    anonymous: Counter[str] = Counter()
     named = defaultdict(set)
-    for row in filterfalse(is_anonymous, rows):
-        named[asks_for_trouble(row.prompt)].add(row.student)
+    for row in (row for rows in lecture for row in rows.responses):
+        if row.student.startswith(ANONYMOUS):
+            anonymous[row.prompt] += 1
+        else:
+            named[row.prompt in trouble].add(row.student)
     one, other = named[True], named[False]
     students = max(len(one), len(other)) if one.isdisjoint(other) else len(one | other)
     return students + max(anonymous.values(), default=0)
 
 
-def _prompt(
-    group: GroupRow, summary: list[SummaryRow], mentions: list[MentionRow], responses: list[ResponseRow]
-) -> Prompt:
+def _prompt(rows: _Rows, about_trouble: bool, numbers: Mapping[str, int], language: str) -> Prompt:
+    group, ranks = rows.group, {row.rank for row in rows.summary}
     spans = defaultdict(list)
-    for mention in mentions:
-        spans[mention.response_id].append(Span(mention.start, mention.end, mention.rank))
-    ranks = {row.rank for row in summary}
-    under: defaultdict[int, Counter] = defaultdict(Counter)
-    uncovered: Counter = Counter()
-    all_clear: Counter = Counter()
-    for row in responses:
-        marked = tuple(sorted(span for span in spans[row.response_id] if span.rank in ranks))
-        homes = [under[rank] for rank in {span.rank for span in marked}]
-        for home in homes or [all_clear if row.nothing else uncovered]:
-            home[row.text, marked] += 1
-    bullets = [
-        Bullet(
-            *row[1:3],
-            row.rank,
-            row.phrase,
-            row.supporters,
-            group.students,
-            row.quotes,
-            _listed(under[row.rank]),
-        )
-        for row in summary
-    ]
-    counts = (group.students, group.nothing, group.covered)
+    for mention in rows.mentions:
+        if mention.rank in ranks:
+            spans[mention.response_id].append(Span(mention.start, mention.end, mention.rank))
+    # A place is a bullet's rank, or the name of one of the other lists.
+    places: defaultdict[int | str, list[ResponseRow]] = defaultdict(list)
+    for row in rows.responses:
+        bullets: set[int | str] = {span.rank for span in spans[row.response_id]}
+        for place in (
+            {"concerns"} if row.concern else bullets or {"all clear" if row.nothing else "uncovered"}
+        ):
+            places[place].append(row)
+
+    def answers(place: int | str) -> Answers:
+        said = Counter((row.text, tuple(sorted(spans[row.response_id]))) for row in places[place])
+        listed = [Answer(text, marked, times) for (text, marked), times in said.items()]
+        # The commonest, then the longest. No order of ids may let a reader follow one student.
+        listed.sort(key=lambda answer: (-answer.times, -len(answer.text), answer))
+        return Answers(listed, frozenset(numbers[row.student] for row in places[place]))
+
     return Prompt(
-        group.prompt, *counts, bullets, _listed(uncovered), _listed(all_clear), group.fingerprint is not None
+        text=group.prompt,
+        about_trouble=about_trouble,
+        students=group.students,
+        nothing=group.nothing,
+        covered=group.covered,
+        bullets=[_bullet(row, group, about_trouble, answers(row.rank), language) for row in rows.summary],
+        uncovered=answers("uncovered"),
+        all_clear=answers("all clear"),
+        concerns=answers("concerns"),
+        finished=group.fingerprint is not None,
+        author=group.model if group.system == "llm" else None,
+        edited=False,
     )
 
 
-def _listed(answers: Counter) -> list[Answer]:
-    """The commonest, then the longest. No order of ids may let a reader follow one student."""
-    listed = [Answer(text, spans, times) for (text, spans), times in answers.items()]
-    return sorted(listed, key=lambda answer: (-answer.times, -len(answer.text), answer))
+def _bullet(row: SummaryRow, group: GroupRow, about_trouble: bool, answers: Answers, language: str) -> Bullet:
+    stance = row.stance
+    if stance is None and about_trouble:
+        # The paper's systems give no stance.
+        stance = "logistics" if Subject.of(row.phrase, language).coursework else "unclear"
+    return Bullet(
+        lecture=row.lecture,
+        prompt=row.prompt,
+        rank=row.rank,
+        phrase=row.phrase,
+        supporters=row.supporters,
+        students=group.students,
+        quotes=row.quotes,
+        point=row.point,
+        stance=cast(Stance | None, stance),
+        answers=answers,
+        edited=False,
+        language=language,
+    )

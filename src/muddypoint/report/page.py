@@ -1,16 +1,27 @@
 """A course's page."""
 
+import re
+from collections.abc import Callable
+from datetime import date
 from html import escape
 
 from markupsafe import Markup
 
 from muddypoint.report.chart import Chart
-from muddypoint.report.course import Answer
+from muddypoint.report.course import Answer, Lecture
+from muddypoint.report.headlines import Headlines
 from muddypoint.report.semester import Semester
 from muddypoint.report.shell import colour, render
 
+_LONGEST_HEADING = 24
+
 
 def render_page(semester: Semester) -> bytes:
+    return render("course.html", **page_values(semester))
+
+
+def page_values(semester: Semester, key_of: Callable[[str], str] | None = None) -> dict[str, object]:
+    """What course.html needs. With `key_of`, each answer carries the key by which a correction names it."""
     course = semester.course
     anchors: dict[object, str] = {}
     for number, lecture in enumerate(course.lectures, 1):
@@ -18,25 +29,41 @@ def render_page(semester: Semester) -> bytes:
         for place, prompt in enumerate(lecture.prompts, 1):
             anchors[prompt] = f"{anchors[lecture]}-{place}"
             anchors.update({bullet: f"{anchors[prompt]}-{bullet.rank}" for bullet in prompt.bullets})
-    charts = [Chart.of(course, thread) for thread in semester.threads]
-    return render(
-        "course.html",
-        course=course,
-        semester=semester,
-        anchors=anchors,
-        answers=_answers,
-        # The first chart also shows participation. A question asked once has no history.
-        charts=charts[:1] + [chart for chart in charts[1:] if len(chart.thread.lectures) > 1],
-    )
+    # The first chart also shows participation. A question asked once has no history.
+    threads = semester.threads[:1] + [thread for thread in semester.threads[1:] if len(thread.asked) > 1]
+    headings = [_column_heading(lecture) for lecture in course.lectures]
+    return {
+        "course": course,
+        "semester": semester,
+        "headlines": Headlines.of(semester),
+        "anchors": anchors,
+        "answers": lambda listed, rank=None: _answers(listed, rank, key_of),
+        "charts": [Chart.of(course, thread) for thread in threads],
+        "headings": headings,
+        "longest_word": max(map(len, " ".join(headings).split())),
+        "editing": key_of is not None,
+    }
 
 
-def _answers(answers: list[Answer], rank: int | None = None) -> Markup:
+def _column_heading(lecture: Lecture) -> str:
+    """A chart has no room for each date's year."""
+    name = lecture.name.strip() or "Lecture"
+    try:
+        day = date.fromisoformat(name[:10] if re.match(r"\d{4}-\d\d-\d\d", name) else "")
+    except ValueError:
+        name = re.sub(r"^(\d\d?[./]\d\d?)[./]\d{4}$", r"\1", name)
+        return name if len(name) <= _LONGEST_HEADING else name[: _LONGEST_HEADING - 1] + "…"
+    return f"{day.day} {day:%b}{name[10:_LONGEST_HEADING]}"
+
+
+def _answers(answers: list[Answer], rank: int | None, key_of: Callable[[str], str] | None) -> Markup:
     """Not in the template, which is several times slower, because answers are most of a page."""
     items = []
     for answer in answers:
         times = f' data-times="{answer.times}"' if answer.times > 1 else ""
+        key = f' data-key="{key_of(answer.text)}"' if key_of else ""
         text = "".join([_piece(*piece) for piece in answer.pieces(rank)])
-        items.append(f"<li{times}>{text}</li>")
+        items.append(f"<li{times}{key}>{text}</li>")
     return Markup(f'<ul class="answers">{"".join(items)}</ul>')
 
 

@@ -1,8 +1,10 @@
 """Write or delete one course's page and themes."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from muddypoint.report import FOLDER, page_name
+from muddypoint.report.headlines import Headlines
 from muddypoint.report.loading import load_course
 from muddypoint.report.page import render_page
 from muddypoint.report.semester import follow
@@ -19,6 +21,7 @@ class Entry:
     latest: str
     students: int
     top: list[tuple[str, int]]
+    day: date | None = None
 
 
 def publish(store: Store, name: str) -> Entry | None:
@@ -33,8 +36,11 @@ def publish(store: Store, name: str) -> Entry | None:
     if (rows := theme_rows(semester)) != store.read(THEMES, name):
         store.write(THEMES, name, rows)
     write_if_changed(store, f"{FOLDER}/{page_name(name)}", render_page(semester))
-    latest, top = semester.latest_asked, [(bullet.phrase, bullet.supporters) for bullet in semester.pressing]
-    return Entry(len(course.lectures), course.responses, latest.title, latest.students, top)
+    headlines = Headlines.of(semester)
+    top, lecture = [(bullet.phrase, bullet.supporters) for bullet in headlines.cards], headlines.lecture
+    return Entry(
+        len(course.lectures), course.responses, lecture.title, lecture.students, top, course.latest.date
+    )
 
 
 def withdraw(store: Store, name: str) -> None:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from datetime import date
 from functools import cache
 
 import jinja2
@@ -28,6 +29,11 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{int(share * 100 + 0.5)}%"
 
 
+def day(when: date) -> str:
+    """Day, month's name and year, which no reader can take in the wrong order."""
+    return f"{when.day} {when:%b %Y}"
+
+
 @cache
 def _environment(package: str) -> jinja2.Environment:
     loader = jinja2.ChoiceLoader([jinja2.PackageLoader(name) for name in (package, __package__)])
@@ -39,7 +45,8 @@ def _environment(package: str) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(percent=percent, counted=counted, colour=colour, script_hash=_script_hash)
+    environment.filters.update(percent=percent, counted=counted, colour=colour, day=day)
+    environment.filters["script_hash"] = _script_hash
     environment.globals["asset"] = cache(lambda name: Markup(loader.get_source(environment, name)[0]))
     return environment
 

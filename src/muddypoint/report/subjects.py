@@ -1,117 +1,97 @@
-"""What a bullet's label names, apart from how it is worded."""
+"""What a label or an answer is about, apart from how it is worded."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
 import regex
 
-from muddypoint.text.english import word_counts
-from muddypoint.text.words import NON_CONTENT_WORDS, VAGUE_WORDS, stem
+from muddypoint.text.languages import stem_in, stop_words
+from muddypoint.text.tokens import UNSPACED, token_spans
+from muddypoint.text.words import NON_CONTENT_WORDS, VAGUE_WORDS, stem, word_set
 
-# Every lecture has its own, so the word alone does not say which issue is meant.
-_ROUTINE = """
-    activity algorithm application approach assignment basics book calculate chapter clicker code component
-    conceptual dates deadline definition demo demonstration derivation diagram discussion equation exam
-    exercise experiment feedback final formula grade graph group handout hat homework hw ica iclicker
-    implementation inclass instruction instructor lab logistics math method midterm milestone module notation
-    note picture poll powerpoint ppt practice presentation project proof pset purpose quiz quizzes reading
-    recitation requirement rubric schedule slide solution step submission submit ta task teacher team
-    teammate terminology test textbook third top tophat upcoming value video vocabulary worksheet
-"""
-_GENERIC = frozenset(map(stem, [*_ROUTINE.split(), *VAGUE_WORDS]))
-_TOPICS_WHEN_ALONE = frozenset(["graph", "set", "work"])
+# Every lecture has its own quiz and its own formula, so such a word does not say which issue is meant.
+_COURSEWORK = word_set("""
+    activity assignment clicker deadline exam feedback grade group hat homework iclicker lab logistics
+    midterm milestone poll presentation project pset quiz reading recitation rubric schedule submission submit
+    team teammate test textbook tophat video worksheet
+""")
+_ROUTINE = word_set("""
+    algorithm application approach basics book calculate calculation chapter code component conceptual data
+    dates definition demo demonstration derivation diagram discussion equation exercise expectation experiment
+    final formula graph handout implementation inclass instruction instructor mates math method module
+    notation note picture powerpoint ppt practice proof purpose requirement slide solution step ta task
+    teacher terminology third top upcoming value vocabulary
+""")
 # A tool is used all semester, for one thing after another.
-_TOOLS = "brightspace canvas excel gradescope java jupyter matlab moodle python rstudio spss stata zoom"
-_BROAD = _TOPICS_WHEN_ALONE | frozenset(map(stem, _TOOLS.split()))
-
-# Counts in English books. "Force" and "data" are everyday words, and "LZW" and "traversal" are jargon.
-_EVERYDAY = 25_000_000
-_JARGON = 2_000_000
+_TOOLS = word_set("brightspace canvas excel gradescope java jupyter matlab moodle python rstudio zoom")
+_KINDS = {stem(word): word for word in _COURSEWORK}
+_GENERIC = frozenset(map(stem, _COURSEWORK | _ROUTINE | _TOOLS | VAGUE_WORDS))
+_TOPICS_WHEN_ALONE = frozenset(["graph", "set", "work"])
 
 # "Lab 3" is one thing all semester, where "question 3" is another in each lecture.
 _NUMBERED = re.compile(
     r"\b(?:(assignment|chapter|exam|homework|hw|lab|midterm|milestone|module|project|quiz)[ #]*|([am]))"
     r"0*(\d+)\b"
 )
-_SHORT_FOR = {"a": "assignment", "hw": "homework", "m": "milestone"}
+_NUMBERED_AS = {"a": "assignment", "hw": "homework", "m": "milestone"}
+_SPELLED = {"hw": "homework", "ica": "activity", "quizzes": "quiz"}
 _KEYWORD = re.compile(r"\b(for|while|if|and|or|not)[ -](?=loop|statement|gate)")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+|\+\+|#)?")
+_ACRONYM = re.compile(r"\b([A-Z]{2,6})s?\b")
 _NUMERALS = {
     word: str(number)
-    for number, words in enumerate(["one i first 1st", "two ii second 2nd", "three iii third 3rd"], 1)
+    for number, words in enumerate(["first 1st", "two ii second 2nd", "three iii third 3rd"], 1)
     for word in words.split()
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """`topics` are the stems that say which issue is meant. A generic label has none."""
+    """A label's words. `topics` are the stems that say which issue is meant, and a generic label has none.
+
+    `coursework` is "quiz" for "In class quiz" and for "Quiz 3", and None for "recursion quiz".
+    """
 
     words: tuple[str, ...]
-    stems: frozenset[str]
     topics: frozenset[str]
     numbers: frozenset[str]
-    # "qqplot" for "Q-Q plots", and "clt" for "central limit theorem".
-    spelling: str
-    initials: str
+    acronyms: frozenset[str]
+    coursework: str | None
 
     @classmethod
-    def of(cls, label: str) -> Self:
-        written = words_of(label)
-        numbers = frozenset(n for word in written if (n := _NUMERALS.get(word, word)).isdigit())
-        words = tuple(_NUMERALS.get(word, word) for word in written if word not in NON_CONTENT_WORDS)
-        spelling = stem("".join(words))
-        topics = topics_in(words) or _TOPICS_WHEN_ALONE & {spelling}
-        return cls(words, stems_in(words), topics, numbers, spelling, "".join(word[0] for word in words))
-
-    @property
-    def frequency(self) -> int:
-        """How often its rarest topic word occurs in English books."""
-        named = (word for word in self.words if stem(word) in self.topics)
-        return min((word_counts().get(word, 0) for word in named), default=0)
-
-    @property
-    def is_broad(self) -> bool:
-        return self.topics <= _BROAD
-
-    @property
-    def is_everyday(self) -> bool:
-        return self.frequency >= _EVERYDAY or self.is_broad
-
-    @property
-    def is_jargon(self) -> bool:
-        return self.frequency < _JARGON and not self.is_everyday
-
-    def is_within(self, other: Self) -> bool:
-        """True of "flow rate" and "volumetric flow rate", and not of "type 2 error" and "standard error"."""
-        return self.topics <= other.topics and (self.is_jargon or self.stems <= other.stems)
-
-    def abbreviates(self, other: Self) -> bool:
-        short = len(self.words) == 1 and len(other.words) > 1 and self.spelling == other.initials
-        return short and not self.frequency
+    def of(cls, label: str, language: str) -> Self:
+        words = words_of(label, language)
+        topics = topics_in(label, language) or _TOPICS_WHEN_ALONE & {stem("".join(words))}
+        numbers = frozenset(re.findall(r"\d+", " ".join(words)))
+        capitals = [] if label.isupper() and len(words) > 1 else _ACRONYM.findall(label)
+        acronyms = topics & {stem_in(language, word.lower()) for word in capitals}
+        kinds = list(filter(None, map(_kind_of_coursework, words)))
+        only_coursework = kinds and all(map(_kind_of_coursework, topics))
+        return cls(words, topics, numbers, acronyms, kinds[0] if only_coursework else None)
 
 
-def words_of(text: str) -> list[str]:
-    plain = _KEYWORD.sub(r"\1", text.casefold().replace("’", "'"))
-    return _WORD.findall(_NUMBERED.sub(_as_one_word, plain))
+def words_of(text: str, language: str) -> tuple[str, ...]:
+    """Its content words, in lower case."""
+    if not text.isascii() and UNSPACED.search(text):
+        text = " ".join(text[start:end] for start, end in token_spans(text))
+    plain = _KEYWORD.sub(r"\1", text.lower().replace("’", "'"))
+    words, small = _WORD.findall(_NUMBERED.sub(_as_one_word, plain)), stop_words(language)
+    content = (word for word in words if word not in NON_CONTENT_WORDS and word not in small)
+    return tuple(_NUMERALS.get(word) or _SPELLED.get(word, word) for word in content)
 
 
-def stems_in(words: Iterable[str]) -> frozenset[str]:
-    return frozenset(stem(_NUMERALS.get(word, word)) for word in words)
-
-
-def topics_in(words: Iterable[str]) -> frozenset[str]:
-    return frozenset(filter(None, map(_topic, words)))
+@lru_cache(maxsize=50_000)
+def topics_in(text: str, language: str) -> frozenset[str]:
+    words = words_of(text, language)
+    return frozenset(stem_in(language, word) for word in words if not word.isdigit()) - _GENERIC
 
 
 def _as_one_word(match: re.Match[str]) -> str:
     name = match[1] or match[2]
-    return _SHORT_FOR.get(name, name) + match[3]
+    return _NUMBERED_AS.get(name, name) + match[3]
 
 
-@lru_cache(maxsize=100_000)
-def _topic(word: str) -> str:
-    return "" if word in NON_CONTENT_WORDS or word.isdigit() or stem(word) in _GENERIC else stem(word)
+def _kind_of_coursework(word: str) -> str | None:
+    return _KINDS.get(stem(word.rstrip("0123456789")))

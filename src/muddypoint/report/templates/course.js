@@ -1,133 +1,105 @@
-// The page is whole without this script, which adds search and opens what a link points to.
-"use strict";
+// The page is whole without this script. It adds search, opens what a link points to, and keeps the
+// reader's place for Esc and Back.
+const box = byId("search");
+const searching = () => byId("main").classList.contains("searching");
+const presenting = () => document.querySelector(".deck:target");
+const placesLeft = new Map();
+let lastFocus = document.body;
+let beforeSearch;
+let lastQuery = "";
 
-const PAGE_OF_ANSWERS = 200;
-const main = document.getElementById("main");
-const box = document.getElementById("search");
-const found = document.getElementById("found");
-const results = document.getElementById("results");
-let places;
+const here = () => ({ y: scrollY, focus: lastFocus });
 
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/’/g, "'").toLowerCase();
-
-// A short word must start a word, or "sd" would find "Wednesday".
-const pattern = (word) => (/^[a-z]{1,3}$/i.test(word) ? "\\b" : "") + word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+function returnTo({ y, focus }, refocus = true) {
+  scrollTo(0, y);
+  if (!refocus) return;
+  box.blur();
+  focus.focus({ preventScroll: true });
 }
 
-// A place is a bullet, or a prompt's answers that are in none.
-function readPlaces() {
-  return [...document.querySelectorAll(".prompt details")].map((details) => {
-    const prompt = details.closest(".prompt");
-    const phrase = details.querySelector(".phrase").textContent;
-    return {
-      id: details.id,
-      prompt,
-      title: `${details.closest(".lecture").querySelector(".name").textContent} · ${phrase}`,
-      label: details.matches(".rest") ? "" : fold(phrase),
-      answers: [...details.querySelectorAll("li")].map((item) => {
-        const text = item.textContent;
-        return { text, folded: fold(text), times: Number(item.dataset.times || 1) };
-      }),
-    };
-  });
+// Results are only hidden, so that Back finds them as they were.
+function showResults(query) {
+  byId("main").classList.toggle("searching", query !== "");
+  byId("results").hidden = byId("found").hidden = !query;
+  if (query && query !== lastQuery) search((lastQuery = query));
 }
 
-// An answer matches by its own words or by its bullet's, and is listed once although it may be in several.
-function matching(words) {
-  const listed = new Map();
-  const patterns = words.map((word) => new RegExp(pattern(word)));
-  const holdsAll = (text) => patterns.every((one) => one.test(text));
-  const named = (places ??= readPlaces()).filter((place) => holdsAll(place.label));
-  const answersOf = new Map();
-  for (const [group, whole] of [[named, true], [places, false]]) {
-    for (const place of group) {
-      if (answersOf.has(place)) continue;
-      if (!listed.has(place.prompt)) listed.set(place.prompt, new Set());
-      const seen = listed.get(place.prompt);
-      const answers = place.answers.filter((one) => !seen.has(one.text) && (whole || holdsAll(one.folded)));
-      answers.forEach((one) => seen.add(one.text));
-      answersOf.set(place, answers);
-    }
-  }
-  return places.flatMap((place) => answersOf.get(place).map((answer) => ({ place, ...answer })));
-}
-
-function highlighted(text, query) {
-  const pieces = text.split(new RegExp(`(${query.split(/\s+/).map(pattern).join("|")})`, "i"));
-  return pieces.map((piece, n) => (n % 2 ? element("mark", {}, piece) : piece));
-}
-
-function show(matches, query) {
-  let list, current;
-  for (const { place, text, times } of matches.slice(0, PAGE_OF_ANSWERS)) {
-    if (place !== current) {
-      current = place;
-      list = element("ul", { className: "answers" });
-      const link = element("a", { href: `#${place.id}` }, place.title);
-      const prompt = element("p", { className: "soft small" }, place.prompt.querySelector("h3").textContent);
-      results.append(element("div", { className: "card" }, link, prompt, list));
-    }
-    const item = element("li", {}, ...highlighted(text, query));
-    if (times > 1) item.dataset.times = times;
-    list.append(item);
-  }
-  if (matches.length > PAGE_OF_ANSWERS) {
-    const more = element("button", { className: "card" }, "Show more");
-    more.addEventListener("click", () => {
-      show(matches.slice(PAGE_OF_ANSWERS), query);
-      more.nextElementSibling.querySelector("a").focus();
-      more.remove();
-    });
-    results.append(more);
-  }
-}
-
-function search() {
-  const query = box.value.trim();
-  main.classList.toggle("searching", query !== "");
-  results.hidden = !query;
-  results.replaceChildren();
-  found.textContent = "";
-  if (!query) return;
-  const matches = matching(fold(query).split(/\s+/));
-  const total = matches.reduce((sum, match) => sum + match.times, 0);
-  found.textContent = `${total.toLocaleString("en")} ${total === 1 ? "answer" : "answers"} for “${query}”`;
-  show(matches, query);
-  scrollTo(0, 0);
-}
-
-function endSearch() {
+function endSearch(refocus) {
   box.value = "";
-  search();
+  if (!searching()) return;
+  showResults("");
+  returnTo(beforeSearch, refocus);
 }
 
-function reveal(hash) {
-  const target = document.getElementById(hash.slice(1));
-  if (!target) return;
-  endSearch();
+function reveal(target) {
+  box.value = "";
+  showResults("");
+  if (target.matches(".deck")) {
+    // Leaving the slides must not put these on the projector.
+    byId("flagged")?.removeAttribute("open");
+    return requestAnimationFrame(() => target.focus());
+  }
   for (let open = target.closest("details"); open; open = open.parentElement.closest("details")) open.open = true;
   target.scrollIntoView();
   if (target.matches("details")) requestAnimationFrame(() => target.querySelector("summary").focus());
 }
 
+function revealAddress() {
+  const target = byId(location.hash.slice(1));
+  if (target) reveal(target);
+}
+
+// On a narrow screen, start the chart at the latest lecture.
+function scrollChart() {
+  for (const scroller of document.querySelectorAll("#semester > div .scroller")) scroller.scrollLeft = scroller.scrollWidth;
+}
+
 box.hidden = false;
-box.addEventListener("input", search);
+box.addEventListener("input", (event) => {
+  // Deleting the last letter keeps the focus in the box, and its × does not.
+  if (!box.value) return endSearch(!event.inputType);
+  if (!searching()) beforeSearch = here();
+  showResults(box.value.trim() || (searching() ? lastQuery : ""));
+  if (searching()) scrollTo(0, 0);
+});
+document.addEventListener("focusin", ({ target }) => {
+  if (target !== box) lastFocus = target;
+});
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") endSearch();
-  if (event.key === "/" && event.target !== box && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    box.focus();
-  }
+  if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const deck = presenting();
+  const step = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 }[event.key];
+  if (deck && step) deck.scrollBy(0, step * deck.clientHeight);
+  else if (deck && event.key === "Escape") deck.querySelector(".leave").click();
+  else if (event.key === "Escape") endSearch(true);
+  else if (event.key === "/" && !event.target.matches("input, textarea")) box.focus();
+  else return;
+  event.preventDefault();
 });
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']:not(.skip)");
-  if (link) reveal(link.hash);
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.matches(".leave") && history.state?.followed) return history.back();
+  const key = Math.random();
+  placesLeft.set(key, { y: scrollY, focus: link, query: searching() ? box.value : "", beforeSearch });
+  history.replaceState({ ...history.state, key }, "");
+  history.scrollRestoration = "manual";
+  // Only setting the address changes :target, and only a new address makes an entry to come back from.
+  if (location.hash === link.hash) history.pushState(null, "");
+  else location.hash = link.hash;
+  history.replaceState({ followed: true }, "");
+  history.scrollRestoration = "auto";
+  revealAddress();
 });
-reveal(location.hash);
-// On a narrow screen, start each chart at the latest lecture.
-for (const scroller of document.querySelectorAll("#semester > div .scroller")) scroller.scrollLeft = scroller.scrollWidth;
+addEventListener("popstate", ({ state }) => {
+  const place = placesLeft.get(state?.key);
+  if (!place) return revealAddress();
+  ({ beforeSearch } = place);
+  box.value = place.query;
+  showResults(place.query.trim());
+  // A slide is still the target while this event is handled.
+  requestAnimationFrame(() => returnTo(place));
+});
+revealAddress();
+scrollChart();

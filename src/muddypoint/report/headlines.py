@@ -1,0 +1,73 @@
+"""What the first screen says: the few things to teach, and apart from them what was said about the class."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from muddypoint.report.course import Bullet, Lecture, Prompt
+from muddypoint.report.semester import Semester
+from muddypoint.report.themes import Asked, too_few
+
+_MOST = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Headlines:
+    """`cards` are confusions if `to_teach`, and otherwise the largest bullets of the lecture's first prompt.
+
+    `why_earlier` is set when `lecture` is not the course's latest.
+    """
+
+    lecture: Lecture
+    to_teach: bool
+    cards: list[Bullet]
+    about_class: list[Bullet]
+    why_earlier: Literal["not asked", "too few"] | None
+
+    @classmethod
+    def of(cls, semester: Semester) -> Self:
+        thread, latest = semester.threads[0], semester.course.latest
+        asked = _latest_with_enough(thread.asked) if thread.about_trouble else None
+        lecture = asked.lecture if asked else latest
+        bullets = [bullet for bullet in lecture.bullets if bullet.stance == "unclear"]
+        if not asked:
+            bullets = lecture.prompts[0].bullets
+        return cls(
+            lecture,
+            to_teach=asked is not None,
+            cards=_largest(bullets),
+            about_class=_largest(bullet for bullet in lecture.bullets if bullet.about_class),
+            why_earlier=None
+            if lecture is latest
+            else "too few"
+            if latest in thread.lectures
+            else "not asked",
+        )
+
+    @property
+    def prompts(self) -> list[Prompt]:
+        """Those that the cards speak for."""
+        return [prompt for prompt in self.lecture.prompts if prompt.about_trouble] or self.lecture.prompts[:1]
+
+    @property
+    def mostly_uncovered(self) -> list[Prompt]:
+        """Where most students are in no bullet, or most of those who raised something are."""
+        return [p for p in self.prompts if p.finished and p.in_no_bullet > max(p.covered, 2)]
+
+
+def _latest_with_enough(asked: list[Asked]) -> Asked:
+    """One early or stray answer must not push a whole class's confusions off the first screen."""
+    if len(asked) > 1 and not any(bullet.is_headline for bullet in asked[-1].bullets):
+        before, last = asked[-2:]
+        if too_few(last.students, before.students) and not too_few(before.students, 0):
+            return before
+    return asked[-1]
+
+
+def _largest(bullets: Iterable[Bullet]) -> list[Bullet]:
+    """Two prompts may have a bullet with the same words."""
+    by_label: dict[str, Bullet] = {}
+    for bullet in sorted(bullets, key=lambda bullet: -bullet.supporters):
+        if bullet.is_headline:
+            by_label.setdefault(bullet.phrase.casefold(), bullet)
+    return list(by_label.values())[:_MOST]

@@ -1,0 +1,137 @@
+from datetime import UTC, datetime
+from pathlib import Path
+
+import lxml.html
+import pytest
+
+from muddypoint import report
+from muddypoint.report.digest import WRITERS
+from muddypoint.report.selecting import select
+from muddypoint.store.folder import Store
+from muddypoint.store.tables import GROUPS
+
+CRY = "HELP, I have not eaten since Sunday"
+
+
+@pytest.fixture
+def read(tmp_path, fill_store):
+    """Publish a course, and give a function from an XPath to the texts on its page."""
+
+    def publish(lectures=None, times=None):
+        if lectures:
+            fill_store(tmp_path, {"C": lectures}, times)
+        report.refresh(tmp_path, ["C"])
+        page = lxml.html.parse(report.page_path(tmp_path, "C"))
+        return lambda xpath: [" ".join(found.text_content().split()) for found in page.xpath(xpath)]
+
+    return publish
+
+
+def digest(store, kind):
+    return WRITERS[kind](select(Store(store), [], None)).decode()
+
+
+def test_cards_have_points_and_leave_out_logistics_and_lone_students(read, said):
+    answers = [*said("pace:complaint", 5), *said("due date:logistics", 4), *said("heaps:unclear", 3)]
+    texts = read({"1": [*answers, *said("tries:unclear", 1)]})
+    assert texts("//*[@class='issue'] | //*[@class='issue']/../q") == ["heaps", "I am lost on heaps, take 2"]
+    assert texts("//*[@id='about-class']//a") == ["pace", "due date"]
+
+
+def test_without_stances_coursework_is_still_no_confusion(read, said):
+    texts = read({"1": [*said("exam", 4), *said("group mates", 3), *said("osmosis", 2)]})
+    assert texts("//*[@class='issue']") == ["osmosis"]
+    assert texts("//*[@id='about-class']//a") == ["exam", "group mates"]
+
+
+def test_stances_keep_confusion_and_interest_apart_in_any_language(read, said):
+    texts = read(
+        {
+            ("1", "A: ¿Qué te gustó?"): said("el vídeo:interest", 9),
+            ("1", "B: ¿Y?"): said("la meiosis:unclear", 2),
+        }
+    )
+    assert texts("//*[@id='next']//h2 | //*[@class='issue']") == ["Go over next lecture", "la meiosis"]
+    assert texts("//article/h3") == ["B: ¿Y?", "A: ¿Qué te gustó?"]
+
+
+def test_it_says_when_most_of_the_class_is_in_no_bullet(read, said):
+    texts = read({"1": [*said("heaps", 2), *(f"topic {n}" for n in range(7))]})
+    assert texts("//*[@id='next']/p") == [
+        "Most of the class is in no bullet: 7 of 9 students. Read their answers"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("latest", "reason"),
+    [
+        ("2", "too few answers so far."),
+        (("2", "What did you enjoy?"), "no answers about what was confusing."),
+    ],
+)
+def test_cards_from_an_earlier_lecture_say_why(read, said, latest, reason):
+    texts = read({"1": said("heaps", 20), latest: said("tries", 1)})
+    assert texts("//*[@class='issue']") == ["heaps"]
+    assert texts("//*[@id='next']/p") == [
+        f"These are from Lecture 1, because the latest, Lecture 2, has {reason}"
+    ]
+
+
+def test_a_student_who_answers_twice_is_explained(read, said):
+    texts = read({"1": [*said("heaps", 3), ("Also heaps in arrays", "heaps")]})
+    assert texts("//*[contains(@class, 'who')]") == ["4 answers from 3 students"]
+
+
+def test_a_dot_counts_the_distinct_students_of_its_theme(read, said):
+    both = ("finding articulation points", "articulation points", "finding articulation")
+    first = [*said("articulation points", 1), both, *said("finding articulation", 1)]
+    assert read({"1": first, "2": said("heaps", 6)})("//tr[th/bdi[contains(., 'artic')]]//a") == ["3"]
+
+
+def test_the_chart_has_a_row_for_a_repeated_complaint_and_claims_nothing_resolved(read, said):
+    lectures = {"1": said("Quiz 1", 2), "2": said("heaps", 6), "3": said("in class quiz", 6)}
+    texts = read(lectures)
+    assert texts("//tbody[@class='about-class']//th[@scope='row']") == ["Quiz in 2 of 3 lectures"]
+    assert texts("//tbody[@class='went-away']//*[contains(@class, 'badge')]") == ["Not raised since"]
+
+
+def test_a_concern_comes_first_and_is_nowhere_else(read, said, tmp_path):
+    texts = read({"1": [*said("heaps", 2), CRY], "2": said("heaps", 5)})
+    assert texts("//main//h2")[0] == "Read these yourself"
+    assert texts("//*[@id='concerns']/details[not(@open)]//li") == [CRY]
+    assert "no safety system" in texts("//*[@id='concerns']")[0]
+    assert Path(report.page_path(tmp_path, "C")).read_text().count("eaten") == 1
+    index = [path.read_text() for path in tmp_path.glob("report/*index*")]
+    for text in (*index, digest(tmp_path, "md"), digest(tmp_path, "csv")):
+        assert "eaten" not in text and "yourself" not in text
+
+
+def test_a_page_with_no_concern_still_says_that_some_are_missed(read, said):
+    texts = read({"1": said("heaps", 2)})
+    assert not texts("//*[@id='concerns']")
+    assert "can miss things, and is no safety system" in texts("//footer")[0]
+
+
+def test_slides_have_labels_and_counts_and_no_students_words(read, said):
+    texts = read(
+        {"1": [*said("heaps:unclear", 3), *said("pace:complaint", 2), *said("tries:unclear", 1), CRY]}
+    )
+    assert texts("//*[@class='slide']/h2 | //*[@class='slide']//li") == [
+        *("What was confusing?", "heaps 3"),
+        *("About the class", "pace 2"),
+    ]
+    assert "lost" not in texts("//*[@id='decks']")[0]
+
+
+def test_a_language_model_is_named(read, said, tmp_path):
+    assert not read({"1": said("heaps", 2)})("//p[contains(., 'language model')]")
+    store = Store(tmp_path)
+    store.write(GROUPS, "C", [row._replace(system="llm", model="llama-9") for row in store.read(GROUPS, "C")])
+    assert "llama-9 wrote these labels" in read()("//p[contains(., 'language model')]")[0]
+    assert "llama-9" in digest(tmp_path, "md")
+
+
+def test_the_page_and_the_index_have_dates(read, said, tmp_path):
+    texts = read({"1": said("heaps", 2)}, {"1": datetime(2026, 3, 2, 12, tzinfo=UTC)})
+    assert texts("//header//time") == ["2 Mar 2026"]
+    assert lxml.html.parse(report.index_path(tmp_path)).xpath("//li/time/text()") == ["2 Mar 2026"]
