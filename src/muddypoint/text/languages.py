@@ -57,6 +57,15 @@ def dictionary(language: str) -> Mapping[str, int]:
 
 
 @cache
+def dictionary_stems(language: str) -> frozenset[str]:
+    if not (stemmer := _stemmer(language)):
+        return frozenset()
+    with _STEMMING:
+        stems = set(stemmer.stemWords(dictionary(language)))
+    return frozenset(without_accents("\n".join(stems)).split("\n"))
+
+
+@cache
 def stop_words(language: str) -> frozenset[str]:
     # The library's English list has 1,300 words, "computer" and "test" among them.
     return STOP_WORDS if language == ENGLISH else frozenset(stopwordsiso.stopwords(language))
