@@ -24,10 +24,11 @@ from sklearn.linear_model import Ridge
 from muddypoint.essays.agreement import qwk, stratified
 from muddypoint.essays.evaluation import TEST_SHARE
 from muddypoint.essays.reading import read_essays
-from muddypoint.essays.training import DEV_SHARE, scored
+from muddypoint.essays.score_checks import scored
+from muddypoint.essays.training import DEV_SHARE
 
 RUNS = 3
-TARGETS = {"blend refitted attn": 0.76, "rubric attn": 0.73}
+TARGETS = {"blend refitted attn": 0.78, "rubric attn": 0.73}
 
 
 def baselines(folder):

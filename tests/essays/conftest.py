@@ -1,10 +1,14 @@
 import csv
+from functools import cache
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from muddypoint.cli.main import cli
+from muddypoint.essays.evidence import Analyst
+from muddypoint.essays.reading import Essay
+from muddypoint.essays.scorer import load_scorer
 
 
 @pytest.fixture(scope="session")
@@ -45,3 +49,16 @@ def rubric_model(essays_command, sample, tmp_path_factory):
     inputs = (sample / "source.txt", sample / "essays.csv")
     essays_command("train", *inputs, "--topics", sample / "topics", "--scorer", "rubric", "--out", model)
     return model
+
+
+@pytest.fixture(scope="session")
+def analyse(rubric_model):
+    """Analyse texts with that model, and with other lines of topics if given."""
+    scorer = load_scorer(str(rubric_model))
+    marker = cache(scorer.marker)
+
+    def run(*texts, topics=None):
+        analyst = Analyst(marker(topics), scorer.lexicon, scorer.components, scorer)
+        return analyst.analyse([Essay("e", text) for text in texts])
+
+    return run

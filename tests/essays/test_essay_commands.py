@@ -1,6 +1,7 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import apache_beam as beam
 import pyarrow.parquet as pq
@@ -12,6 +13,8 @@ from muddypoint.essays.documents import parse
 from muddypoint.essays.reading import Essay
 from muddypoint.pipelines.running import new_pipeline
 from muddypoint.transforms.essays import ScoreEssays
+
+TRASH = "Three hundred volunteers pulled nine tons of trash from the banks."
 
 
 def rows(folder):
@@ -30,7 +33,13 @@ def test_scores_follow_the_evidence(essays_command, rubric_model, sample, tmp_pa
         ["pollution", "wildlife", "town life"],
     )
     evidence = [row for row in rows(tmp_path / "evidence") if row["essay_id"] == "n2"]
-    assert [row["text"] for row in evidence] == ["volunteers pulled the trash"]
+    assert [(row["kind"], row["text"], row["component"]) for row in evidence] == [
+        ("passage", "volunteers pulled the trash", TRASH),
+        ("topic", "volunteers", "action"),
+    ]
+    advice = [row for row in rows(tmp_path / "advice") if row["essay_id"] == "n2"]
+    assert {row["name"] for row in advice} == set(second["topics_missed"])
+    assert all(row["text"] in (sample / "source.txt").read_text("utf-8") for row in advice)
 
 
 def test_the_page_counts_students_and_keeps_text_inert(essays_command, rubric_model, essay_file, tmp_path):
@@ -44,11 +53,65 @@ def test_the_page_counts_students_and_keeps_text_inert(essays_command, rubric_mo
         "score", rubric_model, file, "--out", tmp_path / "out"
     )
     page = (tmp_path / "out/report/index.html").read_text("utf-8")
-    assert "Tourists rent canoes</mark><sup>2<" in page
-    assert ">rent canoes</mark>" in page and "Topics missed" in page
-    assert "<script" not in page and "<i>" not in page
+    assert "<b>2 of 2</b> mentioned <b>“<bdi>town life" in page
+    assert page.count("Evidence you used: 1 passage<") == page.count('<mark class="use') == 2
+    assert "<script>alert" not in page and "<i>" not in page
     assert rows(tmp_path / "out/rejects") == [{"row": 4, "essay_id": "c", "reason": "the essay is empty"}]
     assert len(rows(tmp_path / "out/scores")) == 2
+
+
+def test_a_model_of_format_1_scores_as_it_did(essays_command, sample, tmp_path):
+    essays_command("score", Path(__file__).parent / "format_1", sample / "new_essays.csv", "--out", tmp_path)
+    assert [row["estimate"] for row in rows(tmp_path / "scores")] == pytest.approx(
+        [1.0, 1.68, 3.07, 4.0], abs=0.02
+    )
+    assert TRASH in [row["component"] for row in rows(tmp_path / "evidence")]
+    assert len(rows(tmp_path / "advice")) == 12
+
+
+def test_topics_edited_in_a_model_change_feedback_and_no_score(
+    essays_command, rubric_model, sample, tmp_path
+):
+    model = shutil.copytree(rubric_model, tmp_path / "model")
+    essays_command("score", model, sample / "new_essays.csv", "--out", tmp_path / "before")
+    edited = (model / "topics.txt").read_text("utf-8") + "Visits, zebra\n"
+    (model / "topics.txt").write_text(edited, "utf-8")
+    output = essays_command("score", model, sample / "new_essays.csv", "--out", tmp_path / "after")
+    assert "'Visits' is not in the source" in output
+    assert "Visits" in rows(tmp_path / "after/features")[0]["topics_used"]
+    assert rows(tmp_path / "after/scores") == rows(tmp_path / "before/scores")
+    train = ("train", sample / "source.txt", sample / "essays.csv", "--scorer", "rubric", "--out", model)
+    assert "has been edited" in essays_command(*train, "--topics", sample / "topics", status=1)
+    essays_command(*train, "--topics", model)
+    assert (model / "topics.txt").read_text("utf-8") == edited
+
+
+def test_topics_never_replaces_a_page_of_scores(essays_command, rubric_model, sample, tmp_path):
+    (tmp_path / "mine.txt").write_text("Otters")
+    inputs = (sample / "new_essays.csv", "--topics", tmp_path / "mine.txt", "--out", tmp_path / "out")
+    essays_command("score", rubric_model, *inputs)
+    assert rows(tmp_path / "out/features")[3]["topics_used"] == ["Otters"]
+    page = (tmp_path / "out/report/index.html").read_bytes()
+    assert "holds scored essays" in essays_command("topics", sample / "source.txt", *inputs, status=1)
+    assert (tmp_path / "out/report/index.html").read_bytes() == page
+
+
+def test_a_copy_is_flagged(essays_command, rubric_model, sample, essay_file, tmp_path):
+    file = essay_file([("a", (sample / "source.txt").read_text("utf-8"), "")])
+    assert "own part: 1 essay" in essays_command("score", rubric_model, file, "--out", tmp_path / "out")
+    assert rows(tmp_path / "out/scores") == [{"essay_id": "a", "score": 1, "estimate": 1, "is_copy": True}]
+    assert "Mostly copied." in (tmp_path / "out/report/index.html").read_text("utf-8")
+
+
+def test_the_prompt_beside_the_source_is_not_evidence(essays_command, sample, essay_file, tmp_path):
+    source = shutil.copy(sample / "source.txt", tmp_path)
+    (tmp_path / "prompt.txt").write_text(f"'{TRASH}' Was that enough?")
+    file = essay_file(
+        [("a", f"{TRASH} I doubt that this was enough, since the herons and otters disappeared.", "")]
+    )
+    essays_command("topics", source, file, "--method", "positionrank", "--out", tmp_path / "out")
+    assert [row["text"] for row in rows(tmp_path / "out/evidence")] == ["the herons and otters disappeared"]
+    assert TRASH not in (tmp_path / "out/topics.txt").read_text("utf-8")
 
 
 def test_a_smaller_run_leaves_no_old_pages(essays_command, rubric_model, essay_file, tmp_path):
@@ -69,10 +132,15 @@ def test_the_transform_in_a_users_pipeline(rubric_model):
 def test_topics_without_scores(essays_command, sample, sample_rows, essay_file, tmp_path, method):
     file = essay_file([row[:2] for row in sample_rows], ("essay_id", "text"))
     essays_command("topics", sample / "source.txt", file, "--method", method, "--out", tmp_path / "found")
-    components = read_components(str(tmp_path / "found"))
-    assert len(components.topics) > 3 and len(components.examples) > 5
-    assert "salmon" in components.words()
-    assert set(components.words()) <= set(parse((sample / "source.txt").read_text("utf-8")).words)
+    source = (sample / "source.txt").read_text("utf-8")
+    for name in ("topics.txt", "keywords.txt"):
+        components = read_components(str(tmp_path / "found" / name))
+        assert len(components.topics) > 3 and "salmon" in components.words()
+        assert set(components.words()) <= set(parse(source).words)
+    assert len(read_components(str(tmp_path / "found")).examples) > 5
+    passages = rows(tmp_path / "found/coverage")
+    assert all(row["name"] in row["text"] and row["text"] in source for row in passages)
+    assert TRASH in [row["text"] for row in passages]
     essays_command(
         "topics", sample / "source.txt", file, "--topics", tmp_path / "found", "--out", tmp_path / "again"
     )
@@ -95,9 +163,9 @@ def test_own_topics_replace_found_ones(essays_command, sample, tmp_path):
     command = ("topics", sample / "source.txt", sample / "new_essays.csv", "--out", tmp_path / "out")
     essays_command(*command, "--method", "positionrank")
     (tmp_path / "topics.txt").write_text("life: salmon, dam\nlife: zebra, lion\n")
-    (tmp_path / "examples.txt").write_text("")
     output = essays_command(*command, "--topics", tmp_path)
-    assert "1  life, salmon, dam" in output and "0  life, zebra, lion" in output
+    assert "2  life: A concrete dam" in output
+    assert "0  life\n" in output and output.count("The topic 'life' is not in the source") == 1
     assert read_components(str(tmp_path / "out")) == read_components(str(tmp_path))
 
 
@@ -117,6 +185,8 @@ def test_swapped_arguments(essays_command, rubric_model, sample, tmp_path):
     ("header", "row", "shown"),
     [
         (("Student", "ID", "Essay"), ("Ada Byron", "5512345", "Otters left."), "row 2"),
+        (("Name", "Student ID", "Essay"), ("Ada Byron", "4", "Otters left."), "4"),
+        (("student_id", "text"), ("ada@example.edu", "Otters left."), "row 2"),
         (("id", "text"), ("ada@example.edu", "Otters left."), "row 2"),
         (("Student", "essay_id", "Essay"), ("Ada Byron", "e7", "Otters left."), "e7"),
     ],
@@ -165,7 +235,7 @@ def test_a_missing_extra(essays_command, sample, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"muddypoint_essays": 2}, "upgrade"), ({"forest": None}, "damaged"), ({"scale": 1}, "damaged")],
+    [({"muddypoint_essays": 3}, "upgrade"), ({"forest": None}, "damaged"), ({"scale": 1}, "damaged")],
 )
 def test_unusable_models(essays_command, rubric_model, sample, tmp_path, change, message):
     file = shutil.copytree(rubric_model, tmp_path / "m") / "essays.json"

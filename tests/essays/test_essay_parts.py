@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import openpyxl
 import pytest
@@ -10,17 +12,9 @@ from muddypoint.errors import MuddypointError
 from muddypoint.essays.agreement import qwk, stratified
 from muddypoint.essays.components import read_components
 from muddypoint.essays.documents import parse
-from muddypoint.essays.evidence import Analyst
 from muddypoint.essays.forest import Forest
-from muddypoint.essays.reading import Essay, read_essays, read_source
-from muddypoint.essays.scorer import load_scorer
-
-
-@pytest.fixture(scope="module")
-def analyse(rubric_model):
-    scorer = load_scorer(str(rubric_model))
-    analyst = Analyst(scorer.source, scorer.lexicon, scorer.components, scorer)
-    return lambda *texts: analyst.analyse([Essay("e", text) for text in texts])
+from muddypoint.essays.reading import read_essays
+from muddypoint.essays.text_files import read_source
 
 
 @pytest.mark.parametrize(
@@ -44,11 +38,11 @@ def test_length_alone_earns_nothing(analyse):
     assert analyse("I play football with my friends after school, and then we eat pizza. " * 9)[0].score == 1
 
 
-def test_the_four_features(analyse):
-    two = "Tourists rent canoes. Tourists rent canoes, and the dam blocked salmon."
+def test_the_rubrics_features(analyse):
+    two = "Tourists hire canoes. Tourists hire canoes, and one dam blocks salmon."
     concentrated, spread = (analysis.features for analysis in analyse(two, f"{two} Nine tons!"))
     assert concentrated[1:5] == (2, 1, [0, 1, 0, 1, 0], 11)
-    assert spread[1:5] == (2, 0, [0, 1, 1, 1, 0], 13)
+    assert spread[1:5] == (3, 0, [0, 1, 1, 1, 0], 13)
 
 
 WORDS = st.sampled_from(
@@ -66,9 +60,9 @@ def test_an_analysis_is_its_essays_alone(analyse, texts):
         assert analysis == analyse(text)[0]
         assert all(row.text == text[row.start : row.end] != "" for row in analysis.evidence)
         assert analysis.features.npe == len(analysis.features.topics_used)
-        assert sum(analysis.features.spc) == len(
-            {e.component for e in analysis.evidence if e.kind == "example"}
-        )
+        uses = sorted(span for span, _ in analysis.feedback.uses)
+        assert all(first[0] <= second[0] and first[1] <= second[1] for first, second in pairwise(uses))
+        assert analysis.feedback.topics.isdisjoint(analysis.feedback.advice)
 
 
 @given(st.text(max_size=200))
@@ -139,6 +133,20 @@ def test_one_column_keeps_its_commas(tmp_path, name, header):
     assert texts == ["First, second, third", "Yes, quoted", "It is; really, 1,000"]
 
 
+@pytest.mark.parametrize(
+    ("content", "ids", "rejected"),
+    [
+        ('text\nA.\n\nC.\n""\nE.\nF.\n\n', ["1", "3", "5", "6"], ["2", "4"]),
+        ("text\n\nB.\nC.\n", ["2", "3"], ["1"]),
+        ("text\n\nA.\n\nB.\n\nC.\n", ["1", "2", "3"], []),
+    ],
+)
+def test_an_empty_essay_in_one_column_keeps_its_number(tmp_path, content, ids, rejected):
+    (tmp_path / "a.csv").write_text(content)
+    essays = read_essays(str(tmp_path / "a.csv"))
+    assert ([e.essay_id for e in essays.usable], [r.essay_id for r in essays.rejects]) == (ids, rejected)
+
+
 def test_an_essay_is_not_cut_at_an_unnamed_column(tmp_path):
     (tmp_path / "a.csv").write_text("id,text,,\n1,First, second,\n2,Whole,late,\n")
     essays = read_essays(str(tmp_path / "a.csv"))
@@ -160,10 +168,16 @@ def test_no_sheet_of_essays_is_passed_over(tmp_path):
 
 
 def test_lists_as_people_type_them(tmp_path):
-    (tmp_path / "topics.txt").write_text("money, $5,cost;  pay ,\r\n\r\n# later\r\nhealth, health, care")
+    (tmp_path / "topics.txt").write_text(
+        'money, $5,cost;  pay ,\r\n\r\n# later\r\nhealth, health, care\nfish: “salmon, eggs”, "at 5:30"'
+    )
     (tmp_path / "examples.txt").write_text("20,000 kids a day, nets cost $5")
     components = read_components(str(tmp_path))
-    assert components.topics == (("money", "$5", "cost", "pay"), ("health", "care"))
+    assert components.topics == (
+        ("money", "$5", "cost", "pay"),
+        ("health", "care"),
+        ("fish", "“salmon, eggs”", '"at 5:30"'),
+    )
     assert components.categories == (("20,000 kids a day", "nets cost $5"),)
 
 

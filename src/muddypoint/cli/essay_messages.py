@@ -1,13 +1,16 @@
-"""What the essay commands print."""
+"""What the essay commands print, and their reading of inputs with warnings."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from muddypoint.cli.terminal import counted
+from muddypoint.cli.terminal import counted, inert
 
 if TYPE_CHECKING:
-    from muddypoint.essays.components import Components
+    from muddypoint.essays.feedback.coverage import Coverage
+    from muddypoint.essays.feedback.marking import Marker
+    from muddypoint.essays.feedback.source_index import SourceIndex
     from muddypoint.essays.reading import Essays
 
 _SHOWN_REJECTS = 5
@@ -39,8 +42,31 @@ def read_and_warn(table: str, with_scores: bool = True) -> "Essays":
     return read
 
 
-def sizes(components: "Components") -> str:
-    return f"{counted(len(components.topics), 'topic')} and {counted(len(components.examples), 'example')}"
+def read_source_and_prompt(source: str, prompt: str | None) -> "SourceIndex":
+    from muddypoint.essays.feedback.source_index import SourceIndex
+    from muddypoint.essays.text_files import read_prompt, read_source
+
+    text, beside = read_source(source), Path(source).parent / "prompt.txt"
+    if not prompt and beside.is_file() and beside != Path(source):
+        prompt = str(beside)
+        click.echo(f"Using the prompt in {inert(prompt)}: its words are not evidence.", err=True)
+    return SourceIndex(text, read_prompt(prompt) if prompt else "")
+
+
+def warn_of_absent_topics(marker: "Marker") -> None:
+    for topic in marker.topics:
+        if topic.home is None:
+            click.echo(
+                f"The topic '{inert(topic.name, 60)}' is not in the source. "
+                "Its mentions are counted, but no student is advised to add it.",
+                err=True,
+            )
+
+
+def show_coverage(rows: "list[Coverage]") -> None:
+    click.echo("essays  topic or key passage")
+    for row in rows:
+        click.echo(f"{row.used:6}  " + inert(f"{row.name}: {row.text}" if row.text else row.name, 100))
 
 
 def announce(step: str) -> None:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from muddypoint.cli import essay_messages as messages
 from muddypoint.cli import startup
-from muddypoint.cli.essay_messages import announce, read_and_warn, show_figures, sizes
+from muddypoint.cli.essay_messages import announce, read_and_warn, read_source_and_prompt, show_figures
 from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 METHODS = ("attn", "lda", "positionrank", "manual")
 _method_option = click.option(
     "--method", type=click.Choice(METHODS), help="Where components come from.  [default: attn]"
+)
+_topics_option = click.option(
+    "--topics", "listed", metavar="PATH", help="Your own topics.txt, or its folder."
 )
 
 
@@ -34,7 +38,8 @@ def _learning(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--seed", type=click.IntRange(0, 2**31), default=0, show_default=True, help="Random seed."
         ),
-        click.option("--topics", "listed", metavar="FOLDER", help="Your own topics.txt and examples.txt."),
+        click.option("--prompt", metavar="FILE", help="The question.  [default: prompt.txt beside SOURCE]"),
+        _topics_option,
         click.argument("table", metavar="ESSAYS"),
         click.argument("source"),
     ):
@@ -47,31 +52,43 @@ def _learning(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--out", metavar="DIR", required=True, help="Folder for the components, tables and page.")
 @_method_option
 def topics(
-    source: str, table: str, out: str, method: str | None, listed: str | None, seed: int, encoder: str | None
+    source: str,
+    table: str,
+    out: str,
+    method: str | None,
+    listed: str | None,
+    prompt: str | None,
+    seed: int,
+    encoder: str | None,
 ) -> None:
-    """Find a source's topics and examples, and which essays use them."""
+    """Find a source's key passages and topics, and which essays use them."""
     from muddypoint.essays.evidence import Analyst
+    from muddypoint.essays.feedback.coverage import coverage
+    from muddypoint.essays.feedback.marking import Marker
     from muddypoint.essays.lexicon import WordVectors
-    from muddypoint.essays.page import topic_users
-    from muddypoint.essays.reading import read_source
     from muddypoint.essays.results import Results
     from muddypoint.essays.training import find_components
 
     method, manual = _method(method, listed), _manual(listed)
-    text, read, results = read_source(source), read_and_warn(table, with_scores=not manual), Results(out)
+    text, read, results = (
+        read_source_and_prompt(source, prompt),
+        read_and_warn(table, with_scores=not manual),
+        Results(out),
+    )
+    results.check_unscored()
     if not manual:
         results.check_components()
-    found, lexicon = find_components(text, read.usable, method, WordVectors(encoder), manual, seed, announce)
-    components = found.components
+    components, lexicon, guide = find_components(
+        text, read.usable, method, WordVectors(encoder), manual, seed, announce
+    )
     if not (manual and results.edited_components()):
-        results.write_components(components)
-    analyses = Analyst(text, lexicon, components).analyse(read.usable)
-    results.write_evidence(text.text, components, analyses, read.rejects)
-    click.echo("essays  topic")
-    users = topic_users(analyses)
-    for number, topic in enumerate(components.topics, 1):
-        click.echo(f"{users[number]:6}  {inert(', '.join(topic), 100)}")
-    click.echo(f"{sizes(components)}. Open {inert(out)}/report/index.html")
+        results.write_components(guide.topics, components)
+    marker = Marker(text, guide)
+    messages.warn_of_absent_topics(marker)
+    analyses = Analyst(marker, lexicon, components).analyse(read.usable)
+    results.write_evidence(marker, analyses, read.rejects)
+    messages.show_coverage(coverage(marker, [analysis.feedback for analysis in analyses]))
+    click.echo(f"Open {inert(out)}/report/index.html")
 
 
 @essays.command()
@@ -93,29 +110,42 @@ def train(
     method: str | None,
     kind: str,
     listed: str | None,
+    prompt: str | None,
     seed: int,
     encoder: str | None,
 ) -> None:
     """Train a scorer on scored essays."""
     from muddypoint.essays.agreement import qwk
     from muddypoint.essays.lexicon import WordVectors
-    from muddypoint.essays.reading import read_source
     from muddypoint.essays.results import Results
-    from muddypoint.essays.training import Trainer, scored
+    from muddypoint.essays.score_checks import scored
+    from muddypoint.essays.training import Trainer
 
     if "://" in out:
         raise click.UsageError("a model's --out must be a folder on this machine")
     method, manual = _method(method, listed), _manual(listed)
-    text, examples, results = read_source(source), scored(read_and_warn(table).usable), Results(out)
+    text, examples, results = (
+        read_source_and_prompt(source, prompt),
+        scored(read_and_warn(table).usable),
+        Results(out),
+    )
+    if not (manual and results.holds(manual)):
+        results.check_components()
     trainer = Trainer(text, examples, WordVectors(encoder), manual, seed, announce)
     scorer, dev = trainer.scorer(kind, method), trainer.material.dev
-    results.write_scorer(trainer.refitted(scorer))
+    guide = trainer.guide(method)
+    model = trainer.refitted(scorer).replacing(guide=guide)
+    messages.warn_of_absent_topics(model.marker())
+    results.write_scorer(model)
+    if not results.edited_components():
+        results.write_components(guide.topics, scorer.components)
     levels = scorer.scale.levels
     click.echo(
         f"Trained on {counted(len(examples.scores), 'essay')} scored {levels[0]:g} to {levels[-1]:g}, "
-        f"with {sizes(scorer.components)}.\n"
+        f"with {counted(len(guide.topics), 'topic')}.\n"
         f"QWK was {qwk(dev.scores, scorer.scores(dev.documents)):.2f} on the {len(dev.scores):,} that "
         "chose its settings; `essays evaluate` gives an unbiased figure.\n"
+        f"To change the topics and passages that feedback is about, edit {inert(out)}/topics.txt.\n"
         f"Use it with: muddypoint essays score {inert(out)} ESSAYS --out DIR"
     )
 
@@ -123,28 +153,33 @@ def train(
 @essays.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="MODEL ESSAYS", nargs=-1, type=click.UNPROCESSED)
 @click.option("--out", metavar="DIR", required=True, help="Folder or URL for the tables and page.")
-def score(words: tuple[str, ...], out: str) -> None:
+@_topics_option
+def score(words: tuple[str, ...], out: str, listed: str | None) -> None:
     """Score essays, and show the evidence that each used and missed.
 
     Apache Beam's own options, such as --runner, pass through.
     """
     startup.import_beam()
+    from muddypoint.essays.components import topics_for
     from muddypoint.essays.scorer import load_scorer
     from muddypoint.pipelines.essays import score_essays
     from muddypoint.pipelines.running import split_flags
 
     try:
-        paths, flags = split_flags(words, ["--out"])
+        paths, flags = split_flags(words, ["--out", "--topics"])
     except MuddypointError as error:
         raise click.UsageError(str(error)) from None
     if len(paths) != 2:
         raise click.UsageError("give a MODEL from `essays train`, and then a file of ESSAYS")
-    load_scorer(paths[0])  # First, so that swapped arguments get a message about the model.
+    scorer = load_scorer(paths[0])  # First, so that swapped arguments get a message about the model.
+    messages.warn_of_absent_topics(scorer.marker(topics_for(paths[0], listed)))
     read = read_and_warn(paths[1], with_scores=False)
-    counts = score_essays(paths[0], read, out, flags)
+    counts, copies = score_essays(paths[0], read, out, flags, listed)
     click.echo("score  essays")
     for level, count in counts.items():
         click.echo(f"{level:5g}  {count:6}")
+    if copies:
+        click.echo(f"Mostly copied, and scored on the student's own part: {counted(copies, 'essay')}.")
     click.echo(f"Scored {counted(len(read.usable), 'essay')}. Scores are formative, not grades.")
     click.echo(f"Open {inert(out)}/report/index.html")
 
@@ -165,20 +200,20 @@ def evaluate(
     methods: tuple[str, ...],
     runs: int,
     listed: str | None,
+    prompt: str | None,
     seed: int,
     encoder: str | None,
 ) -> None:
     """Compare scorers and components on a stratified 40/20/40 split."""
     from muddypoint.essays import evaluation, tables
     from muddypoint.essays.lexicon import WordVectors
-    from muddypoint.essays.reading import read_source
     from muddypoint.essays.results import Results
-    from muddypoint.essays.training import scored
+    from muddypoint.essays.score_checks import scored
 
     if "manual" in methods:
         _method("manual", listed)
     chosen = list(dict.fromkeys([*(methods or METHODS[:3]), *(["manual"] if listed else [])]))
-    manual, text, results = _manual(listed), read_source(source), Results(out)
+    manual, text, results = _manual(listed), read_source_and_prompt(source, prompt), Results(out)
     examples = scored(read_and_warn(table).usable, evaluation.FEWEST_TO_EVALUATE)
     found = evaluation.evaluate(text, examples, chosen, WordVectors(encoder), manual, seed, runs, announce)
     results.write_table(tables.QWK, found.qwk)
@@ -195,7 +230,7 @@ def evaluate(
 
 def _method(method: str | None, listed: str | None) -> str:
     if method and (method == "manual") != bool(listed):
-        raise click.UsageError("--method manual and --topics FOLDER go together")
+        raise click.UsageError("--method manual and --topics go together")
     return method or ("manual" if listed else "attn")
 
 

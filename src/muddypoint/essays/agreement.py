@@ -32,7 +32,7 @@ def stratified(scores: Floats, share: float, seed: int) -> tuple[Ints, Ints]:
 
 
 class Scale(Part, frozen=True):
-    """Least-squares estimates huddle around the mean. This gives them the mean and spread of real scores."""
+    """Regression pulls estimates towards the mean. This gives them the mean and spread of real scores."""
 
     levels: tuple[float, ...] = pydantic.Field(min_length=2)
     slope: float

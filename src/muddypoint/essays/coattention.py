@@ -131,7 +131,7 @@ class CoAttention(Part, frozen=True):
     highest: float
 
     def estimate(self, essays: Sequence[Document], lexicon: Lexicon) -> Floats:
-        # Essays of a length share a batch, which spares the LSTMs their padding.
+        # Batching essays of similar length keeps the LSTMs' padding small.
         order = np.argsort([len(essay.sentences) for essay in essays], kind="stable")
         outputs = self._read([essays[index] for index in order], lexicon)
         shares = np.concatenate([output.estimates for _, _, output in outputs])[np.argsort(order)]

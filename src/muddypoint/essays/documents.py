@@ -1,15 +1,19 @@
 """A source or an essay as words in sentences."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
+from muddypoint.text.sentences import sentence_spans
 from muddypoint.text.spelling import parts
-from muddypoint.text.tagging import Tagged
 from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import STOP_WORDS
 
 # Text without full stops is cut here, so that no "sentence" holds a whole essay's evidence.
-LONGEST_SENTENCE = 50
+LONGEST_SENTENCE = 60
+
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -18,33 +22,32 @@ class Document:
 
     text: str
     words: list[str]
-    spans: list[tuple[int, int]]
+    spans: list[Span]
     sentences: list[range]
+
+    def span(self, words: range) -> Span:
+        return self.spans[words[0]][0], self.spans[words[-1]][1]
 
 
 def parse(text: str) -> Document:
-    tokens = [(a, b) for a, b in token_spans(text) if not _is_wrapped_line(text, a)]
-    lowered = [text[a:b].lower().replace("’", "'") for a, b in tokens]
     words: list[str] = []
-    spans: list[tuple[int, int]] = []
-    sentences = []
-    for sentence in Tagged(text, tokens, lowered, ()).sentences():
-        first = len(words)
-        for token in sentence:
-            for word in _plain_words(lowered[token]):
-                words.append(word)
-                spans.append(tokens[token])
-        starts = range(first, len(words), LONGEST_SENTENCE)
-        sentences += [range(start, min(start + LONGEST_SENTENCE, len(words))) for start in starts]
+    spans: list[Span] = []
+    for start, end in token_spans(text):
+        for word in _plain_words(text[start:end]):
+            words.append(word)
+            spans.append((start, end))
+    edges = [0, *(bisect_left(spans, (start,)) for start, _ in sentence_spans(text)), len(words)]
+    sentences = [
+        range(start, min(start + LONGEST_SENTENCE, stop))
+        for first, stop in pairwise(edges)
+        for start in range(first, stop, LONGEST_SENTENCE)
+    ]
     return Document(text, words, spans, sentences)
-
-
-def _is_wrapped_line(text: str, at: int) -> bool:
-    return text[at] == "\n" and text[at + 1 : at + 2].islower()
 
 
 @lru_cache(maxsize=100_000)
 def _plain_words(token: str) -> tuple[str, ...]:
     if not token[0].isalnum():
         return ()
+    token = token.lower().replace("’", "'")
     return (token,) if token.isalnum() or token in STOP_WORDS else parts(token.replace("(", " "))

@@ -9,7 +9,7 @@ import numpy as np
 from muddypoint.arrays import Floats
 from muddypoint.essays.agreement import Scale, correlation, qwk, stratified
 from muddypoint.essays.components import Components
-from muddypoint.essays.documents import Document
+from muddypoint.essays.feedback.source_index import SourceIndex
 from muddypoint.essays.forest import Forest
 from muddypoint.essays.lexicon import WordVectors
 from muddypoint.essays.material import Material, Scored
@@ -39,7 +39,7 @@ class _Measured(NamedTuple):
 
 
 def evaluate(
-    source: Document,
+    index: SourceIndex,
     essays: Scored,
     methods: Sequence[str],
     vectors: WordVectors,
@@ -58,7 +58,7 @@ def evaluate(
     run_rows = []
     for run in range(runs):
         announce(f"Run {run + 1} of {runs}")
-        trainer = Trainer(source, rest, vectors, manual, seed + run, announce)
+        trainer = Trainer(index, rest, vectors, manual, seed + run, announce)
         scores["word count", None].append(_by_word_count(trainer.material, test, seed + run))
         for method in methods:
             scorer = trainer.scorer("rubric", method)

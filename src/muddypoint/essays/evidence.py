@@ -1,56 +1,45 @@
-"""What each essay used and missed, and where in the source its examples come from."""
+"""Each essay's score, rubric features and feedback."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from muddypoint.essays.components import Components
-from muddypoint.essays.documents import Document, parse
+from muddypoint.essays.documents import Document, Span, parse
+from muddypoint.essays.feedback.copies import Copy, find_copy
+from muddypoint.essays.feedback.marking import Feedback, Marker
 from muddypoint.essays.lexicon import Lexicon
-from muddypoint.essays.matching import SHARED_WORDS, Match, Windows
+from muddypoint.essays.matching import Windows
 from muddypoint.essays.reading import Essay
 from muddypoint.essays.scorer import Scorer
 from muddypoint.essays.tables import EvidenceRow, FeatureRow
 
 _BATCH = 256
 
-Span = tuple[int, int]
-
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Analysis:
-    """`passages` are the spans of the source that the essay's examples come from."""
+    """`copied` are the spans that a copy takes from the source. All else is about the student's own part."""
 
     essay: Essay
     features: FeatureRow
     evidence: list[EvidenceRow]
-    passages: list[Span]
+    feedback: Feedback
+    copied: list[Span]
     score: float | None = None
     estimate: float | None = None
 
-
-class _Place(NamedTuple):
-    span: Span
-    terms: set[str]
-    sentence_terms: set[str]
+    @property
+    def is_copy(self) -> bool:
+        return bool(self.copied)
 
 
 class Analyst:
-    """With a scorer, whose source, lexicon and components these must be, each analysis has a score."""
+    """With a scorer, whose lexicon and components these must be, each analysis has a score."""
 
     def __init__(
-        self, source: Document, lexicon: Lexicon, components: Components, scorer: Scorer | None = None
+        self, marker: Marker, lexicon: Lexicon, components: Components, scorer: Scorer | None = None
     ) -> None:
-        self._lexicon, self._components, self._scorer = lexicon, components, scorer
-        self._items = [
-            *(("topic", number, topic[0]) for number, topic in enumerate(components.topics, 1)),
-            *(("example", index + 1, phrase) for index, phrase in components.examples),
-        ]
-        self._places: dict[int, list[_Place]] = defaultdict(list)
-        for match in Windows([source], lexicon).matches(components)[0]:
-            if match.item >= len(components.topics):
-                self._places[match.item].append(self._place(source, match))
+        self._marker, self._lexicon, self._components, self._scorer = marker, lexicon, components, scorer
 
     def analyse(self, essays: Sequence[Essay]) -> list[Analysis]:
         return [
@@ -58,15 +47,15 @@ class Analyst:
         ]
 
     def _batch(self, essays: Sequence[Essay]) -> list[Analysis]:
-        documents = [parse(essay.text) for essay in essays]
-        windows = Windows(documents, self._lexicon)
-        features = windows.features(self._components)
-        rows = zip(*(column.tolist() for column in features), strict=True)
-        parts = zip(essays, documents, rows, windows.matches(self._components), strict=True)
-        analyses = [self._analysis(*part) for part in parts]
+        whole = [parse(essay.text) for essay in essays]
+        copies = [find_copy(self._marker.index, document) for document in whole]
+        own = [copy.own if copy else document for document, copy in zip(whole, copies, strict=True)]
+        features = Windows(own, self._lexicon).features(self._components)
+        counts = zip(features.con.tolist(), features.spc.tolist(), features.woc.tolist(), strict=True)
+        analyses = [self._analysis(*parts) for parts in zip(essays, own, copies, counts, strict=True)]
         if not self._scorer:
             return analyses
-        estimates, scale = self._scorer.estimate(documents, features), self._scorer.scale
+        estimates, scale = self._scorer.estimate(own, features), self._scorer.scale
         return [
             replace(analysis, score=float(score), estimate=round(float(estimate), 2))
             for analysis, score, estimate in zip(
@@ -75,39 +64,20 @@ class Analyst:
         ]
 
     def _analysis(
-        self, essay: Essay, document: Document, counts: tuple[int, int, list[int], int], matches: list[Match]
+        self, essay: Essay, own: Document, copy: Copy | None, counts: tuple[int, list[int], int]
     ) -> Analysis:
-        evidence = []
-        for match in matches:
-            start, end = _span(document, match)
-            evidence.append(
-                EvidenceRow(essay.essay_id, *self._items[match.item], start, end, essay.text[start:end])
-            )
-        used, topics = {match.item for match in matches}, list(enumerate(self._components.topics))
-        features = FeatureRow(
-            essay.essay_id,
-            *counts,
-            topics_used=[topic[0] for index, topic in topics if index in used],
-            topics_missed=[topic[0] for index, topic in topics if index not in used],
-        )
-        passages = {span for match in matches if (span := self._origin(document, match))}
-        return Analysis(essay, features, evidence, sorted(passages))
-
-    def _origin(self, document: Document, match: Match) -> Span | None:
-        """Where the source has the same words of the same example, in the sentence most like the essay's."""
-        if match.item not in self._places:
-            return None
-        own = self._place(document, match)
-        needed = min(SHARED_WORDS, len(own.terms))
-        alike = [place for place in self._places[match.item] if len(place.terms & own.terms) >= needed]
-        return max(alike, key=lambda p: len(p.sentence_terms & own.sentence_terms)).span if alike else None
-
-    def _place(self, document: Document, match: Match) -> _Place:
-        def terms(words: range) -> set[str]:
-            return set(filter(None, map(self._lexicon.term, document.words[words.start : words.stop])))
-
-        return _Place(_span(document, match), terms(match.words), terms(document.sentences[match.sentence]))
-
-
-def _span(document: Document, match: Match) -> Span:
-    return document.spans[match.words[0]][0], document.spans[match.words[-1]][1]
+        marker = self._marker
+        feedback, copied = marker.feedback(own), copy.spans if copy else []
+        marks = [
+            *(("passage", n + 1, marker.index.passages[n].text, span) for span, n in feedback.uses),
+            *(("topic", n + 1, marker.topics[n].name, span) for span, n in feedback.mentions),
+            *(("copy", n, "", span) for n, span in enumerate(copied, 1)),
+        ]
+        evidence = [
+            EvidenceRow(essay.essay_id, kind, number, component, start, end, essay.text[start:end])
+            for kind, number, component, (start, end) in marks
+        ]
+        used = [topic.name for n, topic in enumerate(marker.listed) if n in feedback.topics]
+        missed = [topic.name for n, topic in enumerate(marker.listed) if n not in feedback.topics]
+        features = FeatureRow(essay.essay_id, len(used), *counts, used, missed)
+        return Analysis(essay, features, evidence, feedback, copied)

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from muddypoint.arrays import Floats
 from muddypoint.essays.documents import Document
 from muddypoint.summarizer.model.parts import Part
 from muddypoint.text.english import word_counts
+from muddypoint.text.spelling import respelled
 from muddypoint.text.words import STOP_WORDS, stem
 
 # Rarer words teach a model little, and may be a student's name.
@@ -45,8 +44,8 @@ class Lexicon(Part, frozen=True):
 
     @cached_property
     def spelled(self) -> Callable[[str], str]:
-        """The known word behind a slip, or the word itself."""
-        return lru_cache(maxsize=100_000)(lambda w: w if w in self._numbers else _respell(w, self.words))
+        """The known word behind a typo, or the word itself."""
+        return lru_cache(maxsize=100_000)(lambda w: w if w in self._numbers else respelled(w, self.words))
 
     @cached_property
     def number(self) -> Callable[[str], int]:
@@ -82,8 +81,10 @@ def build_lexicon(
     users = Counter(word for essay in essays for word in sorted(set(essay.words)) if word not in given)
     used = users.most_common(_MOST_WORDS)
     common = [word for word, count in used if count >= MIN_ESSAYS]
-    proper = [*given, *(word for word in common if word in word_counts())]
-    coined = [word for word in common if word not in word_counts() and _respell(word, proper) == word]
+    spelled_right = [*given, *(word for word in common if word in word_counts())]
+    new_words = [
+        word for word in common if word not in word_counts() and respelled(word, spelled_right) == word
+    ]
     others = [w for w, _ in used if w in word_counts() and is_content(w) and stem(w) not in terms]
     synonyms: dict[str, str] = {}
     if others:
@@ -92,14 +93,7 @@ def build_lexicon(
         for word, row in zip(others, cosines, strict=True):
             if row.max() >= SYNONYM_COSINE:
                 synonyms.setdefault(stem(word), stems[row.argmax()])
-    return Lexicon(words=(*proper, *coined), terms=terms, synonyms=synonyms)
-
-
-def _respell(word: str, known: Sequence[str]) -> str:
-    if len(word) < 4 or not word.isalpha() or word in word_counts():
-        return word
-    nearest = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=1 if len(word) < 8 else 2)
-    return str(nearest[0]) if nearest else word
+    return Lexicon(words=(*spelled_right, *new_words), terms=terms, synonyms=synonyms)
 
 
 class WordVectors:

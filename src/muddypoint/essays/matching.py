@@ -1,6 +1,5 @@
-"""Find topics and examples in essays, and count the rubric's features from them."""
+"""Count the rubric's features from the topics and examples in essays."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -29,14 +28,6 @@ class Features(NamedTuple):
         return np.column_stack([*self, self.spc.sum(axis=1)]).astype(np.float32)
 
 
-class Match(NamedTuple):
-    """`item` numbers the topics and then the examples. `words` spans the shared words."""
-
-    item: int
-    sentence: int
-    words: range
-
-
 class Windows:
     """The terms in each window of some essays, so that any components are matched by one product."""
 
@@ -46,7 +37,7 @@ class Windows:
         words = [word for document in documents for word in document.words]
         columns = {word: self._columns.get(lexicon.term(word) or "", -1) for word in set(words)}
         self._terms = np.array([columns[word] for word in words] + [-1] * WINDOW)
-        lengths = [len(sentence) for document in documents for sentence in document.sentences]
+        lengths = np.array([len(sentence) for d in documents for sentence in d.sentences], np.int64)
         self._sentence = np.append(np.repeat(np.arange(len(lengths)), lengths), [-1] * WINDOW)
         self._lengths = np.array([len(document.words) for document in documents])
         self._document = np.repeat(np.arange(len(documents)), self._lengths)
@@ -54,9 +45,9 @@ class Windows:
         self._starts = np.flatnonzero(self._terms >= 0)
         places = self._starts[:, None] + np.arange(WINDOW)
         is_same_sentence = self._sentence[places] == self._sentence[self._starts, None]
-        self._inside = np.where(is_same_sentence, self._terms[places], -1)
-        rows, offsets = np.nonzero(self._inside >= 0)
-        self._matrix = self._incidence(rows, self._inside[rows, offsets], len(self._starts))
+        inside = np.where(is_same_sentence, self._terms[places], -1)
+        rows, offsets = np.nonzero(inside >= 0)
+        self._matrix = self._incidence(rows, inside[rows, offsets], len(self._starts))
 
     def features(self, components: Components) -> Features:
         windows, items = self._hits(self._items(components))
@@ -70,34 +61,6 @@ class Windows:
         return Features(
             used[:, :topics].sum(axis=1), (sentences < CONCENTRATED_BELOW) * 1, spc, self._lengths
         )
-
-    def matches(self, components: Components) -> list[list[Match]]:
-        """For each essay, in order of item and place. One item's overlapping matches are joined."""
-        items = self._items(components)
-        windows, hit = self._hits(items)
-        inside = self._inside[windows]
-        shared = (inside >= 0) & (items.toarray()[hit[:, None], inside] > 0)
-        starts = self._starts[windows]
-        owners = self._document[starts]
-        first_words = np.cumsum(self._lengths) - self._lengths
-        offsets = starts - first_words[owners]
-        rows = np.column_stack(
-            [
-                owners,
-                hit,
-                self._sentence[starts] - self._sentence[first_words[owners]],
-                offsets + shared.argmax(axis=1),
-                offsets + WINDOW - shared[:, ::-1].argmax(axis=1),
-            ]
-        )
-        found: dict[int, list[Match]] = defaultdict(list)
-        for owner, item, sentence, start, stop in sorted(rows.tolist()):
-            earlier = found[owner]
-            if earlier and earlier[-1].item == item and start < earlier[-1].words.stop:
-                joined = earlier.pop().words
-                start, stop = joined.start, max(stop, joined.stop)
-            earlier.append(Match(item, sentence, range(start, stop)))
-        return [found[owner] for owner in range(len(self._documents))]
 
     def _items(self, components: Components) -> sparse.csr_array:
         texts = [*map(", ".join, components.topics), *(phrase for _, phrase in components.examples)]

@@ -1,4 +1,4 @@
-"""Batches for the network. Sentences lie end to end, so that only the LSTMs' recurrence pays for padding."""
+"""Batches for the network. Sentences lie end to end, so that only the LSTMs need padding to one length."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

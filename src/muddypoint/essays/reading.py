@@ -1,16 +1,15 @@
-"""Read a source text and a table of essays."""
+"""Read a table of essays."""
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from muddypoint.errors import MuddypointError
-from muddypoint.essays.documents import Document, parse
-from muddypoint.essays.lexicon import is_content
+from muddypoint.essays.documents import parse
+from muddypoint.essays.text_files import naming_file
 from muddypoint.reading.cells import is_email
-from muddypoint.reading.decoding import find_encoding
 from muddypoint.reading.files import file_name, read_bytes
 from muddypoint.reading.formats import read_grids
 from muddypoint.reading.grid import NESTED, Grid, Row
@@ -19,12 +18,10 @@ from muddypoint.reading.options import HEADER_SEARCH_ROWS
 
 MOST_ESSAYS = 50_000
 LONGEST_ESSAY = 30_000
-LONGEST_SOURCE = 60_000
-_SHORTEST_SOURCE = 20
 # For each role, the best name first.
 COLUMN_NAMES = {
     "text": "text essay essay_text full_text response answer student_response student_answer",
-    "essay_id": "essay_id essay_number id",
+    "essay_id": "essay_id essay_number student_id student_number student_no student_code sid id",
     "score": "score evidence_score essay_score total_score grade mark points domain1_score",
 }
 _NUMBER = re.compile(r"([-+]?\d{1,6}(?:[.,]\d+)?(?:[eE][-+]?0?\d)?)( ?/ ?\d+| ?%)?")
@@ -38,6 +35,7 @@ class Essay:
     text: str
     score: float | None = None
     row: int = 0
+    is_student_id: bool = False
 
 
 class Reject(NamedTuple):
@@ -52,36 +50,12 @@ class Essays(NamedTuple):
     hides_ids: bool = False
 
 
-def read_text(location: str) -> str:
-    with _naming(location):
-        data = read_bytes(location)
-        if data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")):
-            raise MuddypointError("not plain text; save it as a .txt file")
-        return re.sub(r"\r\n?", "\n", data.decode(find_encoding(data), errors="replace")) if data else ""
-
-
-def read_source(location: str) -> Document:
-    text = read_text(location)
-    with _naming(location):
-        if file_name(location).suffix.lower() in (".csv", ".tsv", ".jsonl", ".parquet"):
-            raise MuddypointError(
-                "the source must be plain text; give the source first and the essays second"
-            )
-        if len(text) > LONGEST_SOURCE:
-            raise MuddypointError(f"the source is over the limit of {LONGEST_SOURCE:,} characters")
-        source = parse(text.strip())
-        if len(set(filter(is_content, source.words))) < _SHORTEST_SOURCE:
-            raise MuddypointError(
-                f"the source has fewer than {_SHORTEST_SOURCE} different words; give the whole text"
-            )
-    return source
-
-
 def read_essays(location: str, with_scores: bool = True) -> Essays:
     """Without an id column, an essay's id is its place among the essays, from 1."""
-    with _naming(location):
+    with naming_file(location):
         grid = _grid(location)
-        essays = Essays([], [], _ids_are_students(grid))
+        essays = Essays([], [], _ids_are_private(grid))
+        is_student_id = _id_header(grid).startswith("s")
         scales: dict[str, int] = {}
         rows: dict[str, int] = {}
         for place, (number, cells, reason) in enumerate(_rows(grid), 1):
@@ -95,7 +69,8 @@ def read_essays(location: str, with_scores: bool = True) -> Essays:
                 raise MuddypointError(f"rows {earlier} and {number} have the same id; give each its own")
             else:
                 score = _score(cells.get("score", ""), number, scales) if with_scores else None
-                essays.usable.append(Essay(essay_id, re.sub(r"\r\n?", "\n", cells["text"]), score, number))
+                text = re.sub(r"\r\n?", "\n", cells["text"])
+                essays.usable.append(Essay(essay_id, text, score, number, is_student_id))
         if not essays.usable:
             why = f" (row {essays.rejects[0].row}: {essays.rejects[0].reason})" if essays.rejects else ""
             raise MuddypointError(f"no essay can be used{why}" if why else "it holds no essays")
@@ -114,23 +89,39 @@ def _grid(location: str) -> Grid:
     return found[0]
 
 
-def _ids_are_students(grid: Grid) -> bool:
-    """A bare "ID" beside students' names, as in Canvas, or one that holds their addresses."""
-    start, header = _header(grid)
+def _id_header(grid: Grid) -> str:
+    _, header = _header(grid)
     column = _roles(header).get("essay_id")
-    if column is None or "essay" in header[column].casefold():
+    return "" if column is None else _plain(header[column])
+
+
+def _ids_are_private(grid: Grid) -> bool:
+    """Ids that are e-mail addresses, or a bare "ID" beside students' names, as in a Canvas export."""
+    name, (start, header) = _id_header(grid), _header(grid)
+    if not name or name.startswith("essay"):
         return False
-    return any(role_of(name) in ("student", "name part") for name in header) or any(
+    column = _roles(header)["essay_id"]
+    is_beside_names = name == "id" and any(role_of(other) in ("student", "name part") for other in header)
+    return is_beside_names or any(
         is_email(row[column].strip()) for row in grid.rows[start:] if column < len(row)
     )
 
 
 def _rows(grid: Grid) -> Iterator[tuple[int, dict[str, str], str | None]]:
-    """Each row that is not blank: its number, its cells by role, and any reason why it cannot be used."""
+    """Each essay's row number, its cells by role, and any reason why it cannot be used."""
     start, header = _header(grid)
     columns = _roles(header)
-    for number, row in enumerate(grid.rows[start:], start + 1):
-        if row != header and ("".join(row).strip() or number in grid.unreadable):
+    numbers = [
+        number
+        for number, row in enumerate(grid.rows[start:], start + 1)
+        if "".join(row).strip() or number in grid.unreadable
+    ]
+    # With one column, a blank row is an empty essay, unless every essay is set apart by blank rows.
+    is_spaced = len(numbers) > 2 and all(later - earlier > 1 for earlier, later in pairwise(numbers))
+    if len(header) == 1 and numbers and not is_spaced:
+        numbers = list(range(start + 1, numbers[-1] + 1))
+    for number in numbers:
+        if (row := grid.rows[number - 1]) != header:
             # With one column nothing is separated, so a comma is part of the essay.
             whole = (",".join(row),) if len(header) == 1 else row
             cells = {role: whole[index] if index < len(whole) else "" for role, index in columns.items()}
@@ -155,8 +146,12 @@ def _headers(grid: Grid) -> list[tuple[int, Row]]:
     return [(start, row) for start, row in above if "text" in _roles(row)]
 
 
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name[:60].casefold())
+
+
 def _roles(header: Row) -> dict[str, int]:
-    plain = [re.sub(r"[\W_]+", "", name[:60].casefold()) for name in header]
+    plain = list(map(_plain, header))
     columns = {}
     for role, names in COLUMN_NAMES.items():
         if name := next((n for n in names.replace("_", "").split() if n in plain), None):
@@ -194,11 +189,3 @@ def _score(cell: str, row: int, scales: dict[str, int]) -> float | None:
             f"the scores in rows {min(scales.values())} and {row} are out of different totals; use one scale"
         )
     return float(found[1].replace(",", "."))
-
-
-@contextmanager
-def _naming(location: str) -> Iterator[None]:
-    try:
-        yield
-    except MuddypointError as error:
-        raise MuddypointError(f"{file_name(location)}: {error}") from error

@@ -11,8 +11,19 @@ from fsspec.implementations.local import LocalFileSystem
 
 from muddypoint.errors import MuddypointError
 from muddypoint.essays import tables
-from muddypoint.essays.components import EXAMPLES, TOPICS, Components, as_files, is_untouched
+from muddypoint.essays.components import (
+    EXAMPLES,
+    KEYWORDS,
+    TOPICS,
+    Components,
+    Line,
+    as_file,
+    is_untouched,
+    read_components,
+)
 from muddypoint.essays.evidence import Analysis
+from muddypoint.essays.feedback.coverage import coverage
+from muddypoint.essays.feedback.marking import Marker
 from muddypoint.essays.page import pages
 from muddypoint.essays.reading import Reject
 from muddypoint.essays.scorer import MODEL_FILE, Scorer
@@ -22,17 +33,7 @@ from muddypoint.store.tables import Row, Table
 
 FORMAT = 1
 MARKER = "muddypoint-essays.json"
-_OWN_NAMES = (
-    "report",
-    "scores",
-    "features",
-    "evidence",
-    "rejects",
-    "qwk",
-    "correlations",
-    "runs",
-    MODEL_FILE,
-)
+_OWN_NAMES = ("report", MODEL_FILE, *(table.name for table in tables.ALL))
 
 
 def _format(marker: bytes) -> int:
@@ -63,7 +64,7 @@ class Results:
 
     def edited_components(self) -> list[str]:
         with self._explaining():
-            contents = {name: self._read(name) for name in (TOPICS, EXAMPLES)}
+            contents = {name: self._read(name) for name in (TOPICS, EXAMPLES, KEYWORDS)}
         return [name for name, data in contents.items() if data is not None and not is_untouched(data)]
 
     def check_components(self) -> None:
@@ -73,10 +74,28 @@ class Results:
                 f"Use it with --topics {self._location}, or name a new folder with --out."
             )
 
-    def write_components(self, components: Components) -> None:
+    def holds(self, components: Components) -> bool:
+        """Whether these are the folder's own files, as when a model is trained again on its edited topics."""
+        return bool(self.edited_components()) and read_components(self._location) == components
+
+    def check_unscored(self) -> None:
+        with self._explaining():
+            is_scored = self._fs.exists(f"{self._root}/{tables.SCORES.name}")
+        if is_scored:
+            raise MuddypointError(
+                f"{self._location} holds scored essays, and its page would lose the scores. Name a new "
+                "folder with --out, or run `essays score` again with --topics."
+            )
+
+    def write_components(self, topics: Sequence[Line], components: Components) -> None:
+        """`topics` are the feedback's, and `components` the rubric's."""
         self.check_components()
-        for name, content in as_files(components).items():
-            self._write(name, content)
+        for name, lines in (
+            (TOPICS, topics),
+            (EXAMPLES, components.categories),
+            (KEYWORDS, components.topics),
+        ):
+            self._write(name, as_file(name, lines))
 
     def write_scorer(self, scorer: Scorer) -> None:
         self._write(MODEL_FILE, scorer.model_dump_json().encode())
@@ -86,16 +105,29 @@ class Results:
 
     def write_scores(self, analyses: Sequence[Analysis], levels: Sequence[float]) -> None:
         table: Table = tables.WHOLE_SCORES if all(level == int(level) for level in levels) else tables.SCORES
-        self.write_table(table, [(a.essay.essay_id, a.score, a.estimate) for a in analyses])
+        self.write_table(table, [(a.essay.essay_id, a.score, a.estimate, a.is_copy) for a in analyses])
 
     def write_evidence(
-        self, source: str, components: Components, analyses: Sequence[Analysis], rejects: Sequence[Reject]
+        self,
+        marker: Marker,
+        analyses: Sequence[Analysis],
+        rejects: Sequence[Reject],
+        top_score: float | None = None,
     ) -> None:
         self.write_table(tables.FEATURES, [analysis.features for analysis in analyses])
         self.write_table(tables.EVIDENCE, [row for analysis in analyses for row in analysis.evidence])
+        advice = [
+            tables.AdviceRow(
+                analysis.essay.essay_id, rank, marker.topics[topic].name, marker.quotation(topic)
+            )
+            for analysis in analyses
+            for rank, topic in enumerate(analysis.feedback.advice, 1)
+        ]
+        self.write_table(tables.ADVICE, advice)
+        self.write_table(tables.COVERAGE, coverage(marker, [analysis.feedback for analysis in analyses]))
         self.write_table(tables.REJECTS, rejects)
         written = set()
-        for name, content in pages(source, components, analyses, rejects):
+        for name, content in pages(marker, analyses, rejects, top_score):
             self._write(f"report/{name}", content)
             written.add(name)
         with self._explaining():

@@ -37,7 +37,7 @@ class Ridge(Part, frozen=True):
         users = Counter(gram for grams in present for gram in grams)
         columns = {gram: i for i, gram in enumerate(sorted(g for g, n in users.items() if n >= MIN_ESSAYS))}
         rows = [sorted(columns[gram] for gram in grams if gram in columns) for grams in present]
-        # Words and runs of letters get the same say, though an essay has many more of the second.
+        # Words and runs of letters get equal total weight, though an essay has many more runs.
         is_piece = np.array([gram.startswith(_PIECE) for gram in columns], np.int64)
         totals = np.bincount(is_piece, [users[gram] for gram in columns], 2)
         scales = np.sqrt(0.5 * len(essays) / totals[is_piece])

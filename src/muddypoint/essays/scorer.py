@@ -12,8 +12,12 @@ from muddypoint.arrays import Flags, Floats
 from muddypoint.errors import MuddypointError
 from muddypoint.essays.agreement import Scale
 from muddypoint.essays.coattention import CoAttention
-from muddypoint.essays.components import Components
+from muddypoint.essays.components import Components, Line
 from muddypoint.essays.documents import Document, parse
+from muddypoint.essays.feedback.copies import find_copy
+from muddypoint.essays.feedback.guide import Guide, make_guide
+from muddypoint.essays.feedback.marking import Marker
+from muddypoint.essays.feedback.source_index import SourceIndex
 from muddypoint.essays.forest import Forest
 from muddypoint.essays.lexicon import Lexicon
 from muddypoint.essays.matching import Features, Windows
@@ -21,7 +25,7 @@ from muddypoint.essays.ridge import Ridge
 from muddypoint.summarizer.model.folder import ModelFolder
 from muddypoint.summarizer.model.parts import Part
 
-FORMAT = 1
+FORMAT = 2
 MODEL_FILE = "essays.json"
 FEWEST_TERMS = 3
 # Each kind of scorer is a weighted mean of these estimators.
@@ -37,13 +41,11 @@ class _Version(pydantic.BaseModel):
 
 
 class Scorer(Part, frozen=True):
-    """`components` give every scorer its evidence, whether or not a forest scores with them.
-
-    `ceiling` is the highest estimate for an essay that ignores the source.
-    """
+    """`ceiling` is the highest estimate for an essay that ignores the source. Format 1 has no `guide`."""
 
     muddypoint_essays: int = FORMAT
     source_text: str
+    prompt: str = ""
     lexicon: Lexicon
     components: Components
     weights: dict[str, float] = pydantic.Field(min_length=1)
@@ -52,16 +54,40 @@ class Scorer(Part, frozen=True):
     ridge: Ridge | None = None
     scale: Scale
     ceiling: float
+    guide: Guide | None = None
 
     @cached_property
     def source(self) -> Document:
         return parse(self.source_text)
 
+    @cached_property
+    def index(self) -> SourceIndex:
+        return SourceIndex(self.source, self.prompt)
+
+    def marker(self, own_topics: tuple[Line, ...] | None = None) -> Marker:
+        """`own_topics` replace those that the model was trained with. They change no score."""
+        guide = self.guide or self._guide_from_components()
+        return Marker(
+            self.index, guide.model_copy(update={"own_topics": own_topics}) if own_topics else guide
+        )
+
+    def _guide_from_components(self) -> Guide:
+        # Format 1 does not say whose its topics are, but automatic ones hold only single words of the source.
+        topics = self.components.topics
+        is_own = not set(self.source.words).issuperset(entry for topic in topics for entry in topic)
+        return make_guide(self.index, self.components, topics if is_own else ())
+
     def features(self, essays: Sequence[Document]) -> Features:
         return Windows(essays, self.lexicon).features(self.components)
 
     def estimate(self, essays: Sequence[Document], features: Features | None = None) -> Floats:
-        """Before the scale is applied."""
+        """Before the scale is applied. A copy with no word of its own gets the lowest score."""
+        is_written = np.array([bool(essay.words) for essay in essays])
+        if not is_written.all():
+            written = [essay for essay in essays if essay.words]
+            partial = np.full(len(essays), -np.inf)
+            partial[is_written] = self.estimate(written) if written else ()
+            return partial
         estimates = {}
         if self.network:
             estimates["coattention"] = self.network.estimate(essays, self.lexicon)
@@ -74,7 +100,8 @@ class Scorer(Part, frozen=True):
         return np.where(ignore_source(essays, self.lexicon), np.minimum(mean, self.ceiling), mean)
 
     def scores(self, essays: Sequence[Document]) -> Floats:
-        return self.scale.scores(self.estimate(essays))
+        own = [copy.own if (copy := find_copy(self.index, essay)) else essay for essay in essays]
+        return self.scale.scores(self.estimate(own))
 
     def replacing(self, **parts: object) -> Self:
         return self.model_copy(update=parts)
@@ -103,7 +130,7 @@ def _load(file: Path, *_stamp: int) -> Scorer:
         )
     scorer = folder.read(file.stem, Scorer)
     try:
-        scorer.scores([parse(scorer.source_text[:500])])
+        scorer.estimate([parse(scorer.source_text[:500])])
     except (ValueError, LookupError) as error:
         raise MuddypointError(f"{file} is damaged (its parts do not fit); train the model again") from error
     return scorer

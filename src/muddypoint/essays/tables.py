@@ -4,10 +4,12 @@ from typing import NamedTuple, get_args, get_type_hints
 
 import pyarrow as pa
 
+from muddypoint.essays.feedback.coverage import Coverage
 from muddypoint.essays.reading import Reject
 from muddypoint.store.tables import Row, Table
 
 _TYPES = {
+    bool: pa.bool_(),
     str: pa.string(),
     int: pa.int64(),
     float: pa.float64(),
@@ -20,12 +22,14 @@ class ScoreRow(NamedTuple):
     essay_id: str
     score: float
     estimate: float
+    is_copy: bool
 
 
 class WholeScoreRow(NamedTuple):
     essay_id: str
     score: int
     estimate: float
+    is_copy: bool
 
 
 class FeatureRow(NamedTuple):
@@ -39,7 +43,7 @@ class FeatureRow(NamedTuple):
 
 
 class EvidenceRow(NamedTuple):
-    """`number` counts topics or categories from 1. `component` is the topic's name or the example."""
+    """`component` is the text of the passage, or the name of the topic, that `number` counts from 1."""
 
     essay_id: str
     kind: str
@@ -48,6 +52,13 @@ class EvidenceRow(NamedTuple):
     start: int
     end: int
     text: str
+
+
+class AdviceRow(NamedTuple):
+    essay_id: str
+    rank: int
+    name: str
+    text: str | None
 
 
 class QwkRow(NamedTuple):
@@ -85,7 +96,10 @@ SCORES = _table("scores", ScoreRow)
 WHOLE_SCORES = _table("scores", WholeScoreRow)
 FEATURES = _table("features", FeatureRow)
 EVIDENCE = _table("evidence", EvidenceRow)
+ADVICE = _table("advice", AdviceRow)
+COVERAGE = _table("coverage", Coverage)
 REJECTS = _table("rejects", Reject)
 QWK = _table("qwk", QwkRow)
 CORRELATIONS = _table("correlations", CorrelationRow)
 RUNS = _table("runs", RunRow)
+ALL: tuple[Table, ...] = (SCORES, FEATURES, EVIDENCE, ADVICE, COVERAGE, REJECTS, QWK, CORRELATIONS, RUNS)

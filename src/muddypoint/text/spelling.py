@@ -29,6 +29,14 @@ def parts(word: str) -> tuple[str, ...]:
     return tuple(part.lstrip("0") or "0" if part.isdigit() else part for part in found)
 
 
+def respelled(word: str, known: Sequence[str]) -> str:
+    """The known word that this one is a typo of, or the word itself. A dictionary word is never a typo."""
+    if len(word) < 4 or not word.isalpha() or word in word_counts():
+        return word
+    nearest = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=1 if len(word) < 8 else 2)
+    return str(nearest[0]) if nearest else word
+
+
 def respellings(answers: Sequence[Sequence[str]]) -> dict[str, tuple[str, ...]]:
     """Map each variant in a group to its usual form. `answers` holds each answer's plain words."""
     users: dict[str, set[int]] = defaultdict(set)

@@ -1,1 +1,1 @@
-"""The automatic sources of topical components. Each has a `GRID` of settings, whose first are the usual."""
+"""The automatic sources of topical components. Each has a `GRID` of settings, with the default first."""

@@ -27,7 +27,7 @@ class Found(NamedTuple):
     settings: dict[str, int]
 
 
-def usual(finder: Finder) -> Found:
+def untuned(finder: Finder) -> Found:
     return _found(finder, {name: values[0] for name, values in finder.GRID.items()})
 
 
@@ -36,17 +36,19 @@ def tuned(finder: Finder, material: Material, seed: int) -> Found:
     train, dev = (Windows(part.documents, material.lexicon) for part in (material.train, material.dev))
 
     @cache
-    def merit(*values: int) -> float:
+    def dev_correlation(*values: int) -> float:
         components = finder(**dict(zip(finder.GRID, values, strict=True)))
         if not components.topics and not components.categories:
             return -2
         forest = Forest.fit(train.features(components).table(), material.train.scores, seed, _TRIAL_TREES)
-        # Stretched estimates have this as their QWK before rounding, which would only add noise.
+        # This equals the QWK of the stretched estimates before rounding, and is less noisy than after it.
         return float(correlation(forest.estimate(dev.features(components).table()), material.dev.scores))
 
     settings = {name: values[0] for name, values in finder.GRID.items()}
     for name, values in finder.GRID.items():
-        settings = max((settings | {name: value} for value in values), key=lambda s: merit(*s.values()))
+        settings = max(
+            (settings | {name: value} for value in values), key=lambda s: dev_correlation(*s.values())
+        )
     return _found(finder, settings)
 
 
