@@ -18,9 +18,9 @@ from harness import corpus_rows, distinct_answers, muddypoint, verdict
 
 from muddypoint.errors import MuddypointError
 from muddypoint.learning.corpus.reading import read_corpus
+from muddypoint.query.batches import Batch
 from muddypoint.query.rankings import RANKINGS
 from muddypoint.query.search import Search
-from muddypoint.query.shelves import Shelf
 from muddypoint.query.terms import parse_query
 from muddypoint.store.opening import open_store
 from muddypoint.store.tables import RESPONSES, ResponseRow
@@ -49,16 +49,16 @@ def average_precision(ranked, relevant):
     return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(relevant)
 
 
-def judge(shelf, label, gold, ranking, topical_only=False):
+def judge(batch, label, gold, ranking, topical_only=False):
     try:
         if topical_only:
             label = " ".join(word.text for word in parse_query(label).words if word.topical)
-        search = Search([shelf], label, ranking)
+        search = Search([batch], label, ranking)
     except MuddypointError:
         return [0.0] * len(MEASURES)
     found = search.evidence
     answers = list(zip((found.names[d] for d in found.documents), found.ids.to_pylist(), strict=True))
-    # The shelf is shuffled, so ties fall at random, and the same way for every system.
+    # The batch is shuffled, so ties fall at random, and the same way for every system.
     ranked = [answers[row] for row in np.argsort(-search.text_scores, kind="stable")]
     relevant = {(name, student) for name, students in gold.items() for student in students}
     within = [average_precision([s for n, s in ranked if n == name], gold[name]) for name in gold]
@@ -81,14 +81,14 @@ def ranking(args, scratch):
         for r in one.group.responses
     ]
     random.Random(0).shuffle(rows)
-    shelf, labels = Shelf.of_responses(pa.Table.from_pylist(rows)), labels_of(groups)
+    batch, labels = Batch.of_responses(pa.Table.from_pylist(rows)), labels_of(groups)
     print(f"{len(labels)} labels, {len(groups)} groups, {len(rows)} answers; courses {', '.join(courses)}")
     systems = {name: (system, False) for name, system in RANKINGS.items()}
     systems["bm25, topical words"] = (RANKINGS["bm25"], True)
     scores = {}
     print(f"{'':20}", *MEASURES, sep=" | ")
     for name, system in systems.items():
-        scores[name] = np.array([judge(shelf, label, gold, *system) for label, gold in labels.items()])
+        scores[name] = np.array([judge(batch, label, gold, *system) for label, gold in labels.items()])
         print(f"{name:20}", *(f"{mean:.3f}" for mean in scores[name].mean(axis=0)), sep=" | ", flush=True)
     for baseline in ("tf", "bm25"):
         gains = scores["qtc"] - scores[baseline]

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from muddypoint.cli.main import cli
-from muddypoint.query import evidence, shelves
+from muddypoint.query import batches, evidence
 from muddypoint.store.opening import open_store
 from muddypoint.store.tables import RESPONSES, ResponseRow
 
@@ -111,9 +111,9 @@ def test_filters_and_orders(store):
     assert names(store, "slope or standard error", "--by-lecture") == [("STAT", "2"), ("STAT", "10")]
 
 
-def test_results_do_not_depend_on_how_courses_are_shelved(store, monkeypatch):
+def test_results_do_not_depend_on_how_courses_are_batched(store, monkeypatch):
     together = results(store, "recursion and standard errors")
-    monkeypatch.setattr(shelves, "_SHELF_TEXTS", 1)
+    monkeypatch.setattr(batches, "_BATCH_TEXTS", 1)
     assert len(together) == 4
     assert results(store, "recursion and standard errors") == together
 

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from muddypoint.errors import MuddypointError
-from muddypoint.query.matching import Matcher, _beginning
+from muddypoint.query.matching import Matcher, _prefix_pattern
 from muddypoint.query.terms import parse_query
-from muddypoint.text.english import word_counts
+from muddypoint.text.languages import dictionary
 from muddypoint.text.sentences import sentences
 from muddypoint.text.words import stem
 
@@ -28,6 +28,7 @@ def marked(query, text):
         ('the "central limit"?', ["central limit", "central", "limit"]),
         ("why nested for loops", ["nested for loops", "nested", "for loops"]),
         ("type I error", ["type i error", "type i", "error"]),
+        ("in class quiz on vitamin A", ["in class quiz", "vitamin a", "in class", "quiz"]),
         ("why don’t z-scores", ["z-scores"]),
     ],
 )
@@ -48,6 +49,9 @@ def test_terms(query, terms):
         ("M3", "milestone 3", ["milestone 3"]),
         ("type I error", "a Type 1 error, type 2", ["Type 1 error"]),
         ("type 1 error", "a type I error", ["type I error"]),
+        ("type 2 error", "type two errors", ["type two errors"]),
+        ("normalization", "normalisation", ["normalisation"]),
+        ("printf", "print", []),
         ("meiosis 2", "Meiosis II", ["Meiosis II"]),
         ("part 1", "the part I missed", ["part"]),
         ("recursion", "recusion", ["recusion"]),
@@ -76,10 +80,10 @@ def test_a_phrase_needs_its_words_together_and_in_one_text():
     assert counts.tolist() == [[2, 2, 2], [0, 1, 1], [0, 0, 1], [0, 1, 1], [0, 1, 1]]
 
 
-def test_the_sieve_loses_no_english_word():
-    changed = [word for word in word_counts() if word.isalpha() and not word.startswith(stem(word))]
+def test_the_prefilter_loses_no_english_word():
+    changed = [word for word in dictionary("en") if word.isalpha() and not word.startswith(stem(word))]
     assert len(changed) > 1000
-    assert [word for word in changed if not re.match(_beginning(stem(word)), word)] == []
+    assert [word for word in changed if not re.match(_prefix_pattern(stem(word)), word)] == []
 
 
 WORDS = st.sampled_from(["error", "Errors", "z", "score", "z-score", "A08", "1st", "é", "c++", "f(x)", "the"])

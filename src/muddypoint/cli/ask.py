@@ -47,8 +47,8 @@ def ask(
     from muddypoint.query.search import Search, lecture_order
     from muddypoint.query.sources import Filters, is_store, read_sources
 
-    shelves = read_sources(sources, Filters(courses, lectures))
-    search = Search(shelves, query, RANKINGS["meaning" if meaning else "qtc"])
+    batches = read_sources(sources, Filters(courses, lectures))
+    search = Search(batches, query, RANKINGS["meaning" if meaning else "qtc"])
     hits = [search.hit(document, sentences) for document in search.best(top or None)]
     if by_lecture:
         hits.sort(key=lambda hit: lecture_order(hit.name))

@@ -9,7 +9,7 @@ import numpy as np
 from muddypoint.arrays import Floats
 from muddypoint.essays.documents import Document
 from muddypoint.summarizer.model.parts import Part
-from muddypoint.text.english import word_counts
+from muddypoint.text.slips import is_word
 from muddypoint.text.spelling import respelled
 from muddypoint.text.words import STOP_WORDS, stem
 
@@ -81,11 +81,9 @@ def build_lexicon(
     users = Counter(word for essay in essays for word in sorted(set(essay.words)) if word not in given)
     used = users.most_common(_MOST_WORDS)
     common = [word for word, count in used if count >= MIN_ESSAYS]
-    spelled_right = [*given, *(word for word in common if word in word_counts())]
-    new_words = [
-        word for word in common if word not in word_counts() and respelled(word, spelled_right) == word
-    ]
-    others = [w for w, _ in used if w in word_counts() and is_content(w) and stem(w) not in terms]
+    spelled_right = [*given, *(word for word in common if is_word(word))]
+    new_words = [word for word in common if not is_word(word) and respelled(word, spelled_right) == word]
+    others = [w for w, _ in used if is_word(w) and is_content(w) and stem(w) not in terms]
     synonyms: dict[str, str] = {}
     if others:
         cosines = vectors(others) @ vectors(list(terms.values())).T

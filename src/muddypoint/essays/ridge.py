@@ -14,7 +14,7 @@ from muddypoint.arrays import Floats, Ints
 from muddypoint.essays.documents import Document
 from muddypoint.essays.lexicon import MIN_ESSAYS, Lexicon
 from muddypoint.summarizer.model.parts import Part
-from muddypoint.text.english import word_counts
+from muddypoint.text.slips import is_word
 from muddypoint.text.words import stem
 
 _PENALTY = 3.0
@@ -95,7 +95,7 @@ def _word_grams(word: str) -> frozenset[str]:
 
 def _measures(essays: Sequence[Document], source: Document, lexicon: Lexicon) -> Floats:
     """Length, variety, and how much is copied from the source. Counts enter by their square roots."""
-    source_runs, source_words, dictionary = set(_triples(source.words)), set(source.words), word_counts()
+    source_runs, source_words = set(_triples(source.words)), set(source.words)
     rows = []
     for essay in essays:
         words = list(map(lexicon.spelled, essay.words))
@@ -110,9 +110,9 @@ def _measures(essays: Sequence[Document], source: Document, lexicon: Lexicon) ->
                 len(essay.sentences),
                 copied,
                 len(words) - copied,
-                sum(word in dictionary for word in distinct - source_words),
+                sum(map(is_word, distinct - source_words)),
                 sum(len(word) > 6 for word in distinct),
-                len(words) - sum(map(dictionary.__contains__, essay.words)),
+                len(words) - sum(map(is_word, essay.words)),
                 len(set(map(lexicon.term, distinct))),
                 essay.text.count(","),
                 sum(map(essay.text.count, '"“”')),

@@ -1,4 +1,4 @@
-"""One pass over the shelves, keeping what ranking needs: the texts that hold a term, and a few totals."""
+"""One pass over the batches, keeping what ranking needs: the texts that hold a term, and a few totals."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from muddypoint.arrays import Floats, Ints
 from muddypoint.errors import MuddypointError
+from muddypoint.query.batches import Batch, Name, count_writers
 from muddypoint.query.matching import Matcher
-from muddypoint.query.shelves import Name, Shelf, count_writers
 
 MAX_ENCODED_TEXTS = 100_000
 # Below this cosine, MiniLM finds any two remarks about a lecture alike.
@@ -53,20 +53,20 @@ def rarity(counts: np.ndarray, total: int) -> Floats:
     return np.log1p((total - holders + 0.5) / (holders + 0.5))
 
 
-def gather(shelves: Iterable[Shelf], matcher: Matcher, meaning: Floats | None = None) -> Evidence:
+def gather(batches: Iterable[Batch], matcher: Matcher, meaning: Floats | None = None) -> Evidence:
     """`meaning` is the query's vector."""
     names: list[Name] = []
     texts, ids, columns = [], [], []
     searched = 0
-    for shelf in shelves if meaning is None else _few_enough(shelves):
-        rows, counts, cosines = _find(shelf, matcher, meaning)
-        texts.append(shelf.texts.take(rows))
-        ids.append(shelf.ids.take(rows))
-        document_lengths = np.bincount(shelf.documents, shelf.lengths, len(shelf.names))
-        numbers = shelf.documents[rows] + len(names), shelf.writers[rows] + searched
-        columns.append((shelf.sizes, document_lengths, *numbers, shelf.lengths[rows], counts, cosines))
-        names += shelf.names
-        searched += len(shelf.texts)
+    for batch in batches if meaning is None else _few_enough(batches):
+        rows, counts, cosines = _find(batch, matcher, meaning)
+        texts.append(batch.texts.take(rows))
+        ids.append(batch.ids.take(rows))
+        document_lengths = np.bincount(batch.documents, batch.lengths, len(batch.names))
+        numbers = batch.documents[rows] + len(names), batch.writers[rows] + searched
+        columns.append((batch.sizes, document_lengths, *numbers, batch.lengths[rows], counts, cosines))
+        names += batch.names
+        searched += len(batch.texts)
     if not searched:
         raise MuddypointError("there is no text to search")
     sizes, document_lengths, *per_text = map(np.concatenate, zip(*columns, strict=True))
@@ -77,22 +77,22 @@ def gather(shelves: Iterable[Shelf], matcher: Matcher, meaning: Floats | None = 
     )
 
 
-def _find(shelf: Shelf, matcher: Matcher, meaning: Floats | None) -> tuple[Ints, Ints, Floats]:
-    rows, counts = matcher.count(shelf.texts)
+def _find(batch: Batch, matcher: Matcher, meaning: Floats | None) -> tuple[Ints, Ints, Floats]:
+    rows, counts = matcher.count(batch.texts)
     if meaning is None:
         return rows, counts, np.zeros(len(rows), np.float32)
-    cosines = shelf.vectors @ meaning
+    cosines = batch.vectors @ meaning
     all_rows = np.union1d(rows, np.flatnonzero(cosines > UNRELATED))
     all_counts = np.zeros((len(all_rows), counts.shape[1]), counts.dtype)
     all_counts[np.searchsorted(all_rows, rows)] = counts
     return all_rows, all_counts, cosines[all_rows]
 
 
-def _few_enough(shelves: Iterable[Shelf]) -> list[Shelf]:
+def _few_enough(batches: Iterable[Batch]) -> list[Batch]:
     """Refuse before any is encoded."""
     kept = []
-    for shelf in shelves:
-        kept.append(shelf)
+    for batch in batches:
+        kept.append(batch)
         if sum(len(one.texts) for one in kept) > MAX_ENCODED_TEXTS:
             raise MuddypointError(
                 f"matching by meaning encodes every text, and the limit is {MAX_ENCODED_TEXTS:,}; "

@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from muddypoint.arrays import Flags, Ints
-from muddypoint.query.acronyms import Expansions
-from muddypoint.query.spellings import SHARED_LETTERS, Spelling, is_slip, spellings
+from muddypoint.query.expanding import Expansions
+from muddypoint.query.spellings import SHARED_LETTERS, Spelling, is_misspelling, spellings
 from muddypoint.query.terms import QUOTES, Query, plain_parts
 from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import stem
@@ -49,11 +49,11 @@ class Matcher:
         self._codes = {text: code for code, text in enumerate(stems)}
         asked = [*(word.parts for word in query.words), *expansions.values()]
         self._asked = [part for parts in asked for part in parts] if lenient else []
-        self._sieve = "|".join([*dict.fromkeys(map(_beginning, stems)), _RESPELLED])
+        self._prefilter = "|".join([*dict.fromkeys(map(_prefix_pattern, stems)), _RESPELLED])
         self._tokens = cache(self._read_chunk)
 
     def count(self, texts: pa.Array) -> Counts:
-        candidates = self._sift(texts)
+        candidates = self._worth_reading(texts)
         # The full stop keeps a phrase from running on into the next text.
         chunks = pc.utf8_split_whitespace(pc.binary_join_element_wise(texts.take(candidates), ".", " "))
         codes, places = self._read_chunks(chunks.flatten())
@@ -86,14 +86,14 @@ class Matcher:
                 joined.append((start, end))
         return joined
 
-    def _sift(self, texts: pa.Array) -> Ints:
-        passed = pc.match_substring_regex(texts, self._sieve, ignore_case=True)
+    def _worth_reading(self, texts: pa.Array) -> Ints:
+        passed = pc.match_substring_regex(texts, self._prefilter, ignore_case=True)
         return pc.indices_nonzero(passed).to_numpy().astype(np.int64)
 
     def _read_chunks(self, chunks: pa.Array) -> tuple[Ints, Ints]:
         """Codes, and the chunk that each came from. A run of other chunks leaves one code."""
         distinct = chunks.dictionary_encode()
-        likely = self._sift(distinct.dictionary)
+        likely = self._worth_reading(distinct.dictionary)
         readings = [[t.code for t in self._tokens(c)] for c in distinct.dictionary.take(likely).to_pylist()]
         numbers = np.zeros(len(distinct.dictionary), np.int32)
         numbers[likely] = np.arange(1, len(likely) + 1)
@@ -120,7 +120,9 @@ class Matcher:
     def _read_word(self, word: str) -> int:
         if stem(word) in self._codes:
             return self._codes[stem(word)]
-        return next((self._codes[stem(asked)] for asked in self._asked if is_slip(word, asked)), _OTHER)
+        return next(
+            (self._codes[stem(asked)] for asked in self._asked if is_misspelling(word, asked)), _OTHER
+        )
 
     def _starts(self, codes: Ints, spelling: Spelling) -> Ints:
         room = max(len(codes) - len(spelling.stems) + 1, 0)
@@ -152,7 +154,7 @@ def _phrase_ends(places: list[tuple[Spelling, Ints]], length: int) -> Iterator[I
     return (ends - 1 for ends in reached[length])
 
 
-def _beginning(stemmed: str) -> str:
+def _prefix_pattern(stemmed: str) -> str:
     """A pattern that every word with this stem passes. The stemmer rewrites only a last e, i, l or y."""
     short = stemmed.rstrip("eily") or stemmed[0]
     letters = stemmed[:SHARED_LETTERS] if len(stemmed) > SHARED_LETTERS else short

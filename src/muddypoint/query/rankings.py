@@ -108,7 +108,7 @@ def matches(query: Query, counts: Ints, cosines: Floats) -> Flags:
     return found
 
 
-def touches(query: Query, counts: Ints, cosines: Floats) -> Flags:
+def matches_in_part(query: Query, counts: Ints, cosines: Floats) -> Flags:
     """Texts that match, or hold any topical term."""
     return counts[:, [term.topical for term in query.terms]].any(axis=1) | (cosines >= _SAME_MEANING)
 

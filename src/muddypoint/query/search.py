@@ -1,4 +1,4 @@
-"""Ask a question of some shelves: which documents answer it, how many writers match, and in what words."""
+"""Ask a question of some texts: which documents answer it, how many writers match, and in what words."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ import pyarrow as pa
 from natsort import natsort_keygen, ns
 
 from muddypoint.arrays import Floats, Ints
-from muddypoint.query.acronyms import expand
+from muddypoint.query.batches import Batch, Name
 from muddypoint.query.evidence import UNRELATED, gather
+from muddypoint.query.expanding import expand
 from muddypoint.query.matching import Matcher
-from muddypoint.query.rankings import RANKINGS, Ranking, matches, touches
-from muddypoint.query.shelves import Name, Shelf
+from muddypoint.query.rankings import RANKINGS, Ranking, matches, matches_in_part
 from muddypoint.query.summary import Candidate, Sentence, choose_sentences
 from muddypoint.text.sentences import sentences
 
@@ -38,19 +38,19 @@ class Hit:
 class Search:
     """One question's scores, for every text and document."""
 
-    def __init__(self, shelves: Iterable[Shelf], question: str, ranking: Ranking = RANKINGS["qtc"]) -> None:
+    def __init__(self, batches: Iterable[Batch], question: str, ranking: Ranking = RANKINGS["qtc"]) -> None:
         self._ranking = ranking
         self.query = query = ranking.parse(question)
-        self.expansions, shelves = expand(query, shelves) if ranking.lenient else ({}, shelves)
+        self.expansions, batches = expand(query, batches) if ranking.lenient else ({}, batches)
         self._matcher = Matcher(query, ranking.lenient, self.expansions)
         self._meaning = _encode([question])[0] if ranking.by_meaning else None
-        self.evidence = found = gather(shelves, self._matcher, self._meaning)
+        self.evidence = found = gather(batches, self._matcher, self._meaning)
         self.text_scores = ranking.score_texts(query, found, found.counts, found.lengths, found.cosines)
         self.scores = ranking.score_documents(query, found, self.text_scores).round(5)
         self.text_matches = matches(query, found.counts, found.cosines)
         self._matching = found.writers_of(self.text_matches)
-        self._touching = found.writers_of(touches(query, found.counts, found.cosines))
-        is_near = (self._touching > 0) & (self.scores >= _NEARLY * self.scores.max())
+        self._matching_in_part = found.writers_of(matches_in_part(query, found.counts, found.cosines))
+        is_near = (self._matching_in_part > 0) & (self.scores >= _NEARLY * self.scores.max())
         self.listed = np.flatnonzero((self._matching > 0) | is_near)
 
     @property
@@ -75,7 +75,7 @@ class Search:
             round(float(self.scores[document]), 5),
             int(self.evidence.sizes[document]),
             matching,
-            int(self._touching[document]) - matching,
+            int(self._matching_in_part[document]) - matching,
             choose_sentences(self._candidates(document), most_sentences, self._matcher),
         )
 
@@ -96,7 +96,7 @@ class Search:
         lengths = np.full(len(texts), round(found.usual_length))
         scores = self._ranking.score_texts(query, found, counts, lengths, cosines)
         from_match = self.text_matches[[row for _, row in pieces]]
-        usable = touches(query, counts, cosines) | (from_match & (cosines > UNRELATED))
+        usable = matches_in_part(query, counts, cosines) | (from_match & (cosines > UNRELATED))
         usable &= from_match | ~from_match.any()
         return [
             Candidate(text, found.ids[row].as_py(), float(score))

@@ -1,4 +1,4 @@
-"""From what the user named, a store or text files, to shelves."""
+"""From what the user named, a store or text files, to batches."""
 
 import difflib
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from muddypoint.errors import MuddypointError
-from muddypoint.query.shelves import COLUMNS, Shelf, shelve
+from muddypoint.query.batches import COLUMNS, Batch, in_batches
 from muddypoint.store.folder import MARKER, Store
 from muddypoint.store.tables import RESPONSES
 from muddypoint.text.sentences import sentences
@@ -33,17 +33,17 @@ def is_store(source: str) -> bool:
     return "://" in source or (Path(source) / MARKER).exists()
 
 
-def read_sources(sources: Sequence[str], filters: Filters) -> Iterable[Shelf]:
+def read_sources(sources: Sequence[str], filters: Filters) -> Iterable[Batch]:
     if any(map(is_store, sources)):
         if len(sources) > 1:
             raise MuddypointError("give one store or some text files, and put the query in quotation marks")
-        return shelve(read_responses(Store(sources[0]), filters))
+        return in_batches(read_responses(Store(sources[0]), filters))
     paths = list(dict.fromkeys(path for source in sources for path in _text_files(Path(source))))
     if filters.courses or filters.lectures:
         raise MuddypointError("--course and --lecture apply to a store, and text files have neither")
     if sum(path.stat().st_size for path in paths) > MAX_TEXT_BYTES:
         raise MuddypointError(f"the text files hold more than the limit of {MAX_TEXT_BYTES // 10**6} MB")
-    return [Shelf.of_sentences({str(path): sentences(read_text(path)) for path in paths})]
+    return [Batch.of_sentences({str(path): sentences(read_text(path)) for path in paths})]
 
 
 def read_responses(store: Store, filters: Filters) -> Iterator[pa.Table]:

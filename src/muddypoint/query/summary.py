@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from muddypoint.query.matching import Matcher
 from muddypoint.query.terms import plain_parts
-from muddypoint.text.tagging import tag
+from muddypoint.text.tokens import lower_case, token_spans
 from muddypoint.text.words import NON_CONTENT_WORDS, stem
 
 LONGEST = 320
@@ -63,7 +63,8 @@ def choose_sentences(candidates: Iterable[Candidate], most: int, matcher: Matche
 
 
 def _content(text: str) -> set[str]:
-    return {stem(part) for word in set(tag(text).words) - NON_CONTENT_WORDS for part in plain_parts(word)}
+    words = {lower_case(text[start:end]) for start, end in token_spans(text)}
+    return {stem(part) for word in words - NON_CONTENT_WORDS for part in plain_parts(word)}
 
 
 def _repeats(one: set[str], other: set[str]) -> bool:

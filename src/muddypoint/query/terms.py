@@ -8,10 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from muddypoint.errors import MuddypointError
+from muddypoint.query.keywords import is_keyword
 from muddypoint.text.spelling import parts
-from muddypoint.text.tagging import tag
-from muddypoint.text.terms import read_terms
-from muddypoint.text.tokens import token_spans
+from muddypoint.text.tokens import lower_case, token_spans
 from muddypoint.text.words import FRAMING_WORDS, STOP_WORDS, VAGUE_WORDS, stem
 
 MAX_QUERY_CHARACTERS = 500
@@ -93,19 +92,15 @@ def stems_of(words: tuple[Word, ...]) -> tuple[str, ...]:
 
 def plain_parts(token: str) -> tuple[str, ...]:
     """A token's words without case or accents: "Z-Score" has two, and so has "sqrt(x)"."""
-    letters = unicodedata.normalize("NFKD", token.replace("’", "'")).casefold()
+    letters = unicodedata.normalize("NFKD", lower_case(token)).casefold()
     return parts("".join(c for c in letters if not unicodedata.combining(c)).replace("(", " "))
 
 
 def _words(text: str) -> list[Word | None]:
     """None stands for a stop word or punctuation."""
     text = " ".join(text.split())
-    spans = [(start, end) for start, end in token_spans(text) if text[start:end] not in QUOTES]
-    tagged = tag(text, spans)
-    if all(token in STOP_WORDS or not plain_parts(token) for token in tagged.words):
-        return []
-    content = read_terms([tagged], prompt="")[0].content
-    return [_word(token, is_content) for token, is_content in zip(tagged.words, content, strict=True)]
+    tokens = [text[start:end] for start, end in token_spans(text) if text[start:end] not in QUOTES]
+    return [_word(lower_case(token), is_keyword(tokens, place)) for place, token in enumerate(tokens)]
 
 
 def _with_keywords(words: Iterable[Word]) -> tuple[Word, ...]:
@@ -119,8 +114,8 @@ def _with_keywords(words: Iterable[Word]) -> tuple[Word, ...]:
     return tuple(joined)
 
 
-def _word(token: str, is_content: bool) -> Word | None:
-    if not plain_parts(token) or (token in STOP_WORDS and not is_content):
+def _word(token: str, names_subject: bool) -> Word | None:
+    if not plain_parts(token) or (token in STOP_WORDS and not names_subject):
         return None
-    is_framing = token in FRAMING_WORDS and not is_content
+    is_framing = token in FRAMING_WORDS and not names_subject
     return Word(token, plain_parts(token), not (is_framing or token in VAGUE_WORDS or token in _ASKING))

@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import takewhile
 
 from muddypoint.text.languages import ENGLISH, dictionary, stem_in, stop_words, without_accents
-from muddypoint.text.slips import COMMON
-from muddypoint.text.words import NON_CONTENT_WORDS
+from muddypoint.text.words import NON_CONTENT_WORDS, stem
 
 Phrase = tuple[str, ...]
 
 LONGEST = 5
+# A word with this count in the dictionary is taken for itself.
+_EVERYDAY = 300
 # Two initials fit too many phrases to be guessed from one use: "TA" is no "team assignment".
 SHORTEST_GUESSED = 3
 # An acronym that is written this many times as often as a phrase stands for something else.
@@ -34,12 +36,24 @@ def may_be_acronym(word: str, language: str = ENGLISH) -> bool:
     if language == ENGLISH and word in USUAL:
         return True
     is_short = 2 <= len(word.removesuffix("s")) <= LONGEST and word.isalpha()
-    return is_short and word not in _small_words(language) and dictionary(language).get(word, 0) < COMMON
+    return is_short and word not in _small_words(language) and dictionary(language).get(word, 0) < _EVERYDAY
 
 
 def singular_and_plural(acronym: str) -> list[str]:
     """The initials that it may hold: the "s" of "FBDs" is a plural, and that of "BFS" is not."""
     return [acronym, acronym[:-1]] if acronym.endswith("s") and len(acronym) > 2 else [acronym]
+
+
+def acronyms_of(words: Sequence[str]) -> list[str]:
+    """The acronym that an English phrase may go by, and its plural."""
+    if len(words) < 2 or not all(word.isalpha() and len(word) > 2 for word in words):
+        return []
+    letters = "".join(word[0] for word in words)
+    if letters in USUAL:
+        fits = list(map(stem, USUAL[letters])) == list(map(stem, words))
+    else:
+        fits = len(letters) >= SHORTEST_GUESSED
+    return list(takewhile(may_be_acronym, [letters, letters + "s"])) if fits else []
 
 
 def expansions(

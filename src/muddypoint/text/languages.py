@@ -1,16 +1,14 @@
 """Which language a class writes in, and that language's stop words, stems and dictionary."""
 
-import threading
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
 import regex
-import Stemmer
 import stopwordsiso
 from spellchecker import SpellChecker
 
-from muddypoint.text.words import STOP_WORDS
+from muddypoint.text.words import STOP_WORDS, stems
 
 ENGLISH = "en"
 
@@ -20,8 +18,6 @@ _FOREIGN_ANSWERS = 0.2
 _ENGLISH_WORDS = 0.65
 _SAMPLE_ANSWERS = 300
 _SAMPLE_CHARACTERS = 300
-# A Snowball stemmer keeps state, so threads take turns.
-_STEMMING = threading.Lock()
 
 
 def language_of(answers: Sequence[str], prompt: str = "") -> str:
@@ -58,11 +54,8 @@ def dictionary(language: str) -> Mapping[str, int]:
 
 @cache
 def dictionary_stems(language: str) -> frozenset[str]:
-    if not (stemmer := _stemmer(language)):
-        return frozenset()
-    with _STEMMING:
-        stems = set(stemmer.stemWords(dictionary(language)))
-    return frozenset(without_accents("\n".join(stems)).split("\n"))
+    distinct = set(stems(dictionary(language), language))
+    return frozenset(without_accents("\n".join(distinct)).split())
 
 
 @cache
@@ -74,20 +67,10 @@ def stop_words(language: str) -> frozenset[str]:
 @lru_cache(maxsize=200_000)
 def stem_in(language: str, word: str) -> str:
     """Without accents on Latin letters, which students often leave out."""
-    if stemmer := _stemmer(language):
-        with _STEMMING:
-            word = stemmer.stemWord(word)
+    (word,) = stems([word], language)
     return word if word.isascii() else without_accents(word)
 
 
 def without_accents(text: str) -> str:
     letters = regex.sub(r"(?<=\p{Latin})\p{M}+", "", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", letters)
-
-
-@cache
-def _stemmer(language: str) -> Stemmer.Stemmer | None:
-    try:
-        return Stemmer.Stemmer(language, 0)
-    except KeyError:
-        return None

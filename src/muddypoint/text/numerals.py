@@ -39,6 +39,14 @@ def number_after(before: str, word: str, has_first: Container[str] = _ALWAYS_NUM
     return ROMAN.get(word) if word != "i" or before in has_first else None
 
 
+def same_numbers(name: str, number: str, takes_one: bool) -> list[str]:
+    """The other ways to write the number after `name`. `takes_one` says that "I" may be a number there."""
+    digits = number if number.isdigit() else number_after(name, number, [name])
+    has_first = _ALWAYS_NUMBERED | {name} if takes_one else _ALWAYS_NUMBERED
+    words = [word for word in [*ROMAN, *SPELLED] if number_after(name, word, has_first) == digits]
+    return [other for other in [digits, *words] if other != number] if digits else []
+
+
 def numbered_names(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     """Per initial, the word that the group numbers: "assignment 8" explains the "A" of "A09"."""
     names = Counter(word for word, following in pairs if word in COUNTED and following.isdigit())

@@ -1,14 +1,18 @@
 """Tokens with their offsets, stems, parts of speech and chunk tags."""
 
+import threading
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
-from muddypoint.text import english
-from muddypoint.text.tokens import token_spans
+from muddypoint.text.sentences import sentence_spans
+from muddypoint.text.tokens import lower_case, token_spans
 from muddypoint.text.words import stem
 
-_SENTENCE_ENDS = frozenset(".?!;\n。")
+# TextBlob fills its lexicon at first use, and a second thread would see it half filled.
+_TAGGING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -22,24 +26,24 @@ class Tagged:
 
     @cached_property
     def tags(self) -> Sequence[str]:
+        from textblob.en import parser  # It takes a second or more to load.
+
         # Students' capitals mean little, and the tagger would take each for a name.
         words = ["I" if word == "i" else word for word in self.words]
-        return [tag for _, tag in english.parser().find_tags(words, english.usual_tags())]
+        with _TAGGING:
+            return [tag for _, tag in parser.find_tags(words)]
 
     @cached_property
     def chunks(self) -> Sequence[str]:
+        from textblob.en import parser
+
         tagged = [[word, tag] for word, tag in zip(self.words, self.tags, strict=True)]
-        return [chunk for _, _, chunk in english.parser().find_chunks(tagged)]
+        return [chunk for _, _, chunk, *_ in parser.find_chunks(tagged)]
 
     def sentences(self) -> list[range]:
         """Token ranges, each with its closing mark."""
-        words = self.words
-        stops = [
-            i + 1
-            for i, word in enumerate(words[:-1])
-            if word in _SENTENCE_ENDS and words[i + 1] not in _SENTENCE_ENDS and words[i - 1] != "vs"
-        ]
-        return [range(a, b) for a, b in zip([0, *stops], [*stops, len(words)], strict=True) if a < b]
+        starts = [bisect_left(self.spans, (start, start)) for start, _ in sentence_spans(self.text)[1:]]
+        return [range(a, b) for a, b in pairwise([0, *starts, len(self.words)]) if a < b]
 
     def offsets(self, tokens: range) -> tuple[int, int]:
         return self.spans[tokens[0]][0], self.spans[tokens[-1]][1]
@@ -48,5 +52,5 @@ class Tagged:
 def tag(text: str, spans: Sequence[tuple[int, int]] | None = None) -> Tagged:
     """`spans` are for text that is already tokenized."""
     spans = token_spans(text) if spans is None else spans
-    words = [text[start:end].lower().replace("’", "'") for start, end in spans]
+    words = [lower_case(text[start:end]) for start, end in spans]
     return Tagged(text, spans, words, [stem(word) for word in words])

@@ -20,6 +20,11 @@ def token_spans(text: str) -> list[tuple[int, int]]:
     return [word for span in spans for word in _words_in(text, *span)]
 
 
+def lower_case(token: str) -> str:
+    """With a straight apostrophe, as the word lists have it."""
+    return token.lower().replace("’", "'")
+
+
 def _words_in(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """ICU's dictionaries break scripts without spaces. Its offsets are in UTF-16, so add up lengths."""
     if not UNSPACED.search(text, start, end):

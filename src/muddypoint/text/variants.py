@@ -13,7 +13,7 @@ from muddypoint.text.languages import ENGLISH, dictionary, stop_words
 from muddypoint.text.numerals import numbered_names, numerals
 from muddypoint.text.slips import COMMON, american, is_word
 from muddypoint.text.spelling import parts
-from muddypoint.text.tokens import UNSPACED
+from muddypoint.text.tokens import UNSPACED, lower_case
 from muddypoint.text.typos import Vocabulary
 from muddypoint.text.words import NON_CONTENT_WORDS
 
@@ -33,7 +33,7 @@ class Usual(NamedTuple):
 def usual_forms(answers: Sequence[Sequence[str]], language: str) -> list[list[Usual]]:
     """`answers` holds each answer's tokens as written."""
     tokens = set(chain.from_iterable(answers))
-    lower = {token: token.lower().replace("’", "'") for token in tokens}
+    lower = {token: lower_case(token) for token in tokens}
     # A mark or a contraction is an empty word, so that no phrase runs across it and nothing mends it.
     split = {token: (not word.endswith("n't") and parts(word)) or ("",) for token, word in lower.items()}
     plain = [list(chain.from_iterable(map(split.__getitem__, answer))) for answer in answers]
@@ -98,7 +98,7 @@ def _acronyms(tokens: Iterable[str], language: str) -> set[str]:
 
 @lru_cache(maxsize=100_000)
 def _as_acronym(token: str, language: str) -> str | None:
-    word = token.lower().replace("’", "'").removesuffix("'s")
+    word = lower_case(token).removesuffix("'s")
     if not may_be_acronym(word, language) or UNSPACED.search(word):
         return None
     is_unknown = bool(dictionary(language)) and not is_word(word, language)

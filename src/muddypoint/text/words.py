@@ -1,10 +1,13 @@
-"""Word classes that say which words can name an issue."""
+"""Stems, and the word classes that say which words can name an issue."""
 
-from functools import lru_cache
+import threading
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
 import Stemmer
 
-_STEMMER = Stemmer.Stemmer("english", 0)
+# A Snowball stemmer keeps state, so threads take turns.
+_STEMMING = threading.Lock()
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -90,4 +93,20 @@ NON_CONTENT_WORDS = STOP_WORDS | FOREIGN_STOP_WORDS | FRAMING_WORDS
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(word))
+    """An English word's stem."""
+    return stems([word], "en")[0]
+
+
+def stems(words: Iterable[str], language: str) -> list[str]:
+    """The words themselves, in a language that has no stemmer."""
+    with _STEMMING:
+        stemmer = _stemmer(language)
+        return list(stemmer.stemWords(words) if stemmer else words)
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer | None:
+    try:
+        return Stemmer.Stemmer(language, 0)
+    except KeyError:
+        return None

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from muddypoint.errors import MuddypointError
+from muddypoint.query.batches import Batch, Name, in_batches
 from muddypoint.query.rankings import RANKINGS
 from muddypoint.query.search import Search
-from muddypoint.query.shelves import Name, Shelf, shelve
 from muddypoint.query.sources import Filters, read_responses, read_text
 from muddypoint.store.folder import Store
 from muddypoint.store.tables import GROUPS, SUMMARIES, key_of
@@ -42,7 +42,7 @@ Block = list[Item]
 
 
 def query_blocks(
-    shelves: Sequence[Shelf], queries: Path, systems: Sequence[str], results: int, rng: random.Random
+    batches: Sequence[Batch], queries: Path, systems: Sequence[str], results: int, rng: random.Random
 ) -> list[Block]:
     """Both systems summarize the same documents, which are taken in turn from the top of each one's list."""
     blocks, numbers = [], {}
@@ -51,7 +51,7 @@ def query_blocks(
             numbers[" ".join(line.split())] = number
     for question, number in numbers.items():
         try:
-            searches = [Search(shelves, question, RANKINGS[system]) for system in systems]
+            searches = [Search(batches, question, RANKINGS[system]) for system in systems]
         except MuddypointError as error:
             raise MuddypointError(f"{queries}, line {number}: {error}") from None
         in_turn = chain.from_iterable(zip_longest(*(search.best(results) for search in searches)))
@@ -59,7 +59,7 @@ def query_blocks(
         if not documents:
             raise MuddypointError(f"{queries}, line {number}: nothing matches this query; change or drop it")
         names = [searches[0].evidence.names[document] for document in documents]
-        texts = _texts(shelves, names)
+        texts = _texts(batches, names)
         blocks.append(
             [
                 _item(question, name, texts[name], [_sentences(search, document) for search in searches], rng)
@@ -81,7 +81,7 @@ def bullet_blocks(stores: Sequence[Store], filters: Filters, count: int, rng: ra
         )
     names = rng.sample(shared, min(count, len(shared)))
     courses = sorted({name[0] for name in names})
-    first, second = (_texts(shelve(read_responses(store, Filters(courses))), names) for store in stores)
+    first, second = (_texts(in_batches(read_responses(store, Filters(courses))), names) for store in stores)
     if differing := [name for name in names if first[name] != second[name]]:
         raise MuddypointError(
             f"the stores hold different answers for {' / '.join(differing[0])}; "
@@ -108,14 +108,14 @@ def _sentences(search: Search, document: int) -> tuple[Line, ...]:
     return tuple(tuple(sentence.pieces()) for sentence in search.hit(document).sentences)
 
 
-def _texts(shelves: Iterable[Shelf], names: Sequence[Name]) -> dict[Name, list[str]]:
+def _texts(batches: Iterable[Batch], names: Sequence[Name]) -> dict[Name, list[str]]:
     """Answers are sorted, so that their order says nothing of who wrote them. A file keeps its order."""
     found: dict[Name, list[str]] = defaultdict(list)
     wanted = set(names)
-    for shelf in shelves:
-        for document, name in enumerate(shelf.names):
+    for batch in batches:
+        for document, name in enumerate(batch.names):
             if name in wanted:
-                texts = shelf.texts.take(np.flatnonzero(shelf.documents == document)).to_pylist()
+                texts = batch.texts.take(np.flatnonzero(batch.documents == document)).to_pylist()
                 found[name] = texts if len(name) == 1 else sorted(texts)
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from muddypoint.summarizer.labels.mentions import Support
 from muddypoint.text.answers import Answers
-from muddypoint.text.english import word_counts
+from muddypoint.text.languages import dictionary
 from muddypoint.text.tagging import Tagged
 from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import NON_CONTENT_WORDS, VAGUE_WORDS, stem
@@ -47,5 +47,5 @@ def _around(answer: Tagged, tokens: range) -> range:
 
 def _details(words: Iterable[str]) -> set[str]:
     """Dictionary words and numbers: a new typo is no new detail."""
-    known = (word for word in words if word in word_counts() or word[-1].isdigit())
+    known = (word for word in words if word in dictionary("en") or word[-1].isdigit())
     return {stem(word) for word in known if word not in NON_CONTENT_WORDS and word not in VAGUE_WORDS}

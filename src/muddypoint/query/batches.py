@@ -1,4 +1,4 @@
-"""What a query searches: documents made of texts, on shelves small enough to search one at a time.
+"""What a query searches: documents made of texts, in batches small enough to search one at a time.
 
 A store's document is a group, its texts are answers, and their writers are students. A file's texts are
 its sentences, and each counts as its own writer.
@@ -20,12 +20,12 @@ COLUMNS = ("course", "lecture", "prompt", "student", "response_id", "text")
 # A group's course, lecture and prompt, or a file's path.
 Name = tuple[str, ...]
 
-_SHELF_TEXTS = 50_000
+_BATCH_TEXTS = 50_000
 _ENCODED_AT_ONCE = 256
 
 
 @dataclass(frozen=True, repr=False)
-class Shelf:
+class Batch:
     """`texts`, `ids`, `documents` and `writers` are parallel. No writer's number is in two documents."""
 
     names: Sequence[Name]
@@ -67,32 +67,32 @@ class Shelf:
         order = np.argsort(self.documents, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(self.documents[order])) + 1):
             for start in range(0, len(rows), _ENCODED_AT_ONCE):
-                batch = rows[start : start + _ENCODED_AT_ONCE]
-                vectors[batch] = load_encoder().encode(self.texts.take(batch).to_pylist())
+                some = rows[start : start + _ENCODED_AT_ONCE]
+                vectors[some] = load_encoder().encode(self.texts.take(some).to_pylist())
         return vectors
 
 
-def shelve(courses: Iterable[pa.Table]) -> Iterator[Shelf]:
-    """Each shelf is read while the one before it is searched."""
-    shelves = _fill(courses)
+def in_batches(courses: Iterable[pa.Table]) -> Iterator[Batch]:
+    """Each batch is read while the one before it is searched."""
+    batches = _fill(courses)
     with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, shelves, None)
-        while shelf := coming.result():
-            coming = reader.submit(next, shelves, None)
-            yield shelf
+        coming = reader.submit(next, batches, None)
+        while batch := coming.result():
+            coming = reader.submit(next, batches, None)
+            yield batch
 
 
-def _fill(courses: Iterable[pa.Table]) -> Iterator[Shelf]:
-    """Small courses share a shelf, because each shelf costs a few dozen library calls."""
+def _fill(courses: Iterable[pa.Table]) -> Iterator[Batch]:
+    """Small courses share a batch, because each batch costs a few dozen library calls."""
     waiting: list[pa.Table] = []
     count = 0
     for course in filter(len, courses):
         waiting.append(course)
-        if (count := count + len(course)) >= _SHELF_TEXTS:
-            yield Shelf.of_responses(pa.concat_tables(waiting))
+        if (count := count + len(course)) >= _BATCH_TEXTS:
+            yield Batch.of_responses(pa.concat_tables(waiting))
             waiting, count = [], 0
     if waiting:
-        yield Shelf.of_responses(pa.concat_tables(waiting))
+        yield Batch.of_responses(pa.concat_tables(waiting))
 
 
 def count_writers(documents: Ints, writers: Ints, count: int) -> Ints:
