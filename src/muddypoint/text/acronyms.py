@@ -85,9 +85,10 @@ def _meaning(letters: str, found: dict[Phrase, list[Phrase]], least: float, lang
         usual = found.get(tuple(stem_in(language, word) for word in USUAL[letters]), [])
         if usual or len(letters) < SHORTEST_GUESSED:
             return usual
-    best, second, *_ = [*sorted(found.values(), key=len, reverse=True), [], []]
+    best = max(found.values(), key=len, default=[])
+    is_alone = sum(len(uses) == len(best) for uses in found.values()) == 1
     least = least if len(letters) >= SHORTEST_GUESSED else max(3, 4 * least)
-    return best if len(best) >= least and len(best) > len(second) else []
+    return best if len(best) >= least and is_alone else []
 
 
 def _phrases(words: list[str], wanted: set[str], language: str) -> Iterator[tuple[str, Phrase]]:

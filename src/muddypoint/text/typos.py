@@ -41,7 +41,9 @@ class Vocabulary:
         found = {}
         for word in self._unlisted:
             meant = self._as_classmates_spell(word)
-            if meant := meant or (word not in names and self._as_dictionary_spells(word)):
+            if not meant and word not in names:
+                meant = self._as_dictionary_spells(word)
+            if meant:
                 found[word] = meant
         return {word: found.get(meant, meant) for word, meant in found.items()}
 
