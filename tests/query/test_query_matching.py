@@ -52,6 +52,7 @@ def test_terms(query, terms):
         ("type 2 error", "type two errors", ["type two errors"]),
         ("normalization", "normalisation", ["normalisation"]),
         ("printf", "print", []),
+        ("standard error", "the SE of a set", ["SE"]),
         ("meiosis 2", "Meiosis II", ["Meiosis II"]),
         ("part 1", "the part I missed", ["part"]),
         ("recursion", "recusion", ["recusion"]),

@@ -156,7 +156,7 @@ def _phrase_ends(places: list[tuple[Spelling, Ints]], length: int) -> Iterator[I
 
 def _prefix_pattern(stemmed: str) -> str:
     """A pattern that every word with this stem passes. The stemmer rewrites only a last e, i, l or y."""
-    short = stemmed.rstrip("eily") or stemmed[0]
+    short = stemmed if len(stemmed) <= 2 else stemmed.rstrip("eily") or stemmed[0]
     letters = stemmed[:SHARED_LETTERS] if len(stemmed) > SHARED_LETTERS else short
     boundary = "" if letters[0].isdigit() else "(?:^|[^a-z])"
     return boundary + "[-'’_^=(0]*".join(map(re.escape, letters))
