@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from muddypoint.errors import MuddypointError
 
@@ -38,9 +38,11 @@ class Pseudonymizer:
         """The same within a course however the id is cased or spaced, and unrelated across courses."""
         course = unicodedata.normalize("NFC", course)
         identity = " ".join(unicodedata.normalize("NFKC", identity).split()).casefold()
-        mac = _keyed(self._student_key).copy()
-        mac.update(course.encode() + _SEPARATOR + identity.encode())
-        return mac.hexdigest()[:20]
+        inner, outer = _padded(self._student_key)
+        inner, outer = inner.copy(), outer.copy()
+        inner.update(course.encode() + _SEPARATOR + identity.encode())
+        outer.update(inner.digest())
+        return outer.hexdigest()[:20]
 
     def responses(self, *columns: Iterable[str]) -> list[str]:
         """An id for each row of the columns."""
@@ -58,9 +60,12 @@ class Pseudonymizer:
 
 
 @lru_cache(maxsize=8)
-def _keyed(key: bytes) -> hmac.HMAC:
-    """Copying this is quicker than keying anew. It does not pickle, so a Pseudonymizer cannot hold it."""
-    return hmac.new(key, digestmod="sha256")
+def _padded(key: bytes) -> tuple[Any, ...]:
+    """HMAC-SHA-256's inner and outer hashes after their first block, as RFC 2104 advises for speed.
+
+    They do not pickle, so a Pseudonymizer cannot hold them.
+    """
+    return tuple(hashlib.sha256(bytes(byte ^ pad for byte in key.ljust(64, b"\0"))) for pad in (0x36, 0x5C))
 
 
 def key_path() -> Path:

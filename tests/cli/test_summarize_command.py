@@ -114,8 +114,8 @@ def test_a_run_that_cannot_start_says_why_and_leaves_no_store(tmp_path, write_cs
 def test_an_unexpected_failure_shows_no_student_text(tmp_path, write_csv):
     write_csv(tmp_path / "a.csv", ROWS)
     faulty = (
-        "from muddypoint.reading import rows; from muddypoint.cli.main import main\n"
-        "rows.mask = lambda text: {}[text]; main()"
+        "from muddypoint.reading import masking; from muddypoint.cli.main import main\n"
+        "masking.mask = lambda text, _: {}[text]; main()"
     )
     command = [sys.executable, "-c", faulty, "summarize", "a.csv", "--out", "out"]
     result = subprocess.run(command, capture_output=True, text=True)

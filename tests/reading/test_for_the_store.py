@@ -20,6 +20,10 @@ def test_a_term_column(read):
     }
 
 
+def test_a_students_semester_of_study_is_no_term(read):
+    assert {r.term for r in read("Semester,Response\n1st,limits\n3rd,sums\n").responses} == {""}
+
+
 def test_the_identities_in_a_row_are_linked_but_not_those_of_namesakes():
     key = Pseudonymizer("k")
     people = [("101", "a@x.edu", "Ann Lee"), ("102", "b@x.edu", "Bo Wu"), ("103", "", "Bo Wu")]

@@ -147,3 +147,37 @@ def test_what_a_path_says(tmp_path, path, has, course, lecture):
     (tmp_path / path).write_text(texts[has])
     [response] = read_file(tmp_path / path, ReadOptions(), Pseudonymizer("k")).responses
     assert response.key[:2] == (course, lecture)
+
+
+def spread(counts, seed):
+    """So many answers on each day, at any hour from morning to night."""
+    rng = random.Random(seed)
+    hours = sorted(24 * day + rng.uniform(-6, 8) for day, count in enumerate(counts) for _ in range(count))
+    return [(MONDAY + timedelta(hours=hour), f"s{n}") for n, hour in enumerate(hours)]
+
+
+@pytest.mark.parametrize("who", [list, anonymous])
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "counts",
+    [
+        (12, 7, 3, 2, 0, 1, 0, 9, 4, 1, 1, 0, 2),
+        (2, 3, 1, 2, 0, 0, 3, 2, 1, 4, 2),
+        (30, 9, 4, 1, 0, 2, 1, 3, 28, 6, 2),
+    ],
+)
+def test_an_evaluation_that_stays_open_is_one_lecture_and_the_run_says_so(read, who, seed, counts):
+    contents = read(form(who(spread(counts, seed))), "form.csv")
+    assert {response.lecture for response in contents.responses} == {"2026-03-02"}
+    assert "--schedule" in contents.report.description
+
+
+def test_a_smaller_class_at_the_same_hour_next_day_is_a_lecture(read, sizes):
+    text = form(anonymous(rush(0, range(20)) + rush(24, range(11))))
+    assert sizes(text) == {"2026-03-02": 20, "2026-03-03": 11}
+    assert not read(text, "form.csv").report.notes
+
+
+def test_a_weekly_class_with_many_late_answers_is_not_one_evaluation(sizes):
+    late = [row for day in (1, 2, 3, 5) for row in rush(24 * day + 5, [0])]
+    assert list(sizes(form(anonymous(rush(0, range(16)) + late + rush(168, range(9))))).values()) == [20, 9]

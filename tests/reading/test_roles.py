@@ -220,8 +220,8 @@ def test_first_and_last_names_make_one_student(read, first, last):
 
 
 def test_every_guess_can_be_overridden(read):
-    text = table({"Name": PEOPLE, "Seat": "aabbcc", "Unit": "xxxyyy", "Other idea?": TYPED, MUDDY: ANSWERS})
-    contents = read(text, student_column="seat", lecture_column="unit", ignore_columns=["other idea"])
+    text = table({"Name": PEOPLE, "Seat": "aabbcc", "Block": "xxxyyy", "Other idea?": TYPED, MUDDY: ANSWERS})
+    contents = read(text, student_column="seat", lecture_column="block", ignore_columns=["other idea"])
     assert (prompts(contents), students(contents)) == ({MUDDY}, 3)
     assert {response.lecture for response in contents.responses} == {"x", "y"}
     assert students(read(text, student_column="none")) == 6

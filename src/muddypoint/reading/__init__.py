@@ -1,6 +1,6 @@
 """Files to records, without Beam: bytes -> grid of cells -> header -> a role for each column -> records."""
 
-from muddypoint.reading.files import find_files, source_name
+from muddypoint.reading.files import find_files, safe_source, source_name
 from muddypoint.reading.options import ReadOptions
 from muddypoint.reading.read import read_file, read_records
 from muddypoint.reading.report import FileContents, FileReport
@@ -12,5 +12,6 @@ __all__ = [
     "find_files",
     "read_file",
     "read_records",
+    "safe_source",
     "source_name",
 ]

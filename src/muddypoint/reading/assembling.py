@@ -11,13 +11,22 @@ from muddypoint.reading.folders import Place
 from muddypoint.reading.grid import NESTED
 from muddypoint.reading.ignoring import refuse_typos
 from muddypoint.reading.lecture_names import names_a_lecture
-from muddypoint.reading.lectures import BY_FILE, BY_SHEET, BY_SOURCE, Fallback, Lectures, find_lectures
+from muddypoint.reading.lectures import (
+    BY_FILE,
+    BY_SHEET,
+    BY_SOURCE,
+    Fallback,
+    Lectures,
+    by_event_and_time,
+    find_lectures,
+)
+from muddypoint.reading.names import EVENT, meaning
 from muddypoint.reading.questions import Question
 from muddypoint.reading.report import CourseSource, FileContents, FileReport, LectureSource
 from muddypoint.reading.rows import ResponseMaker, Rows
 from muddypoint.reading.sheets import Part
 from muddypoint.reading.spellings import names_in
-from muddypoint.reading.students import find_students, linked_identities
+from muddypoint.reading.students import find_students, identity_cells, linked_identities, roster_of
 from muddypoint.reading.table import Column
 from muddypoint.reading.timeline import Timeline, read_timeline
 from muddypoint.records import Reject
@@ -48,7 +57,7 @@ def assemble(
     ignored = tuple(dict.fromkeys(name for part in parts for name in part.layout.ignored))
     for part in parts:
         refuse_typos((name for name in part.options.ignore_columns if name not in ignored), _prompts(part))
-    maker = ResponseMaker(source, pseudonymizer)
+    maker = ResponseMaker(source, pseudonymizer, roster_of(part.layout for part in parts))
     has_sheets = len({part.table.sheet for part in parts}) > 1 and not _are_journals(parts)
     readings = [_read_part(part, _fallback(part, place, has_sheets), place, maker) for part in parts]
     rejects: dict[Reject, None] = {}
@@ -146,7 +155,7 @@ def _read_part(part: Part, fallback: Fallback, place: Place, maker: ResponseMake
         "lecture": lectures.origin,
     }
     course_from: CourseSource = "given" if options.course else "column" if any(written) else "path"
-    return _Reading(rejected, origins, [timeline.note], course_from, lectures.source, rows)
+    return _Reading(rejected, origins, [timeline.note, lectures.note], course_from, lectures.source, rows)
 
 
 def _closed_rows(questions: list[Question], numbers: Sequence[int]) -> list[tuple[int, str]]:
@@ -166,12 +175,22 @@ def _lectures(part: Part, fallback: Fallback, timeline: Timeline, courses: Seque
         return Lectures([options.lecture] * count, f"'{options.lecture}' as given", "given")
     if all(question.lecture for question in layout.questions):
         return Lectures([fallback.name] * count, "a column for each", "column")
-    if layout.lecture and any(names := names_in(layout.lecture.cells, table.is_typed)):
-        return Lectures([name or fallback.name for name in names], _columns([layout.lecture]), "column")
-    cells = layout.students[0][0].cells if layout.students else [""] * count
+    names = names_in(layout.lecture.cells, table.is_typed) if layout.lecture else []
+    if layout.lecture and any(names):
+        names = [name or fallback.name for name in names]
+        if meaning(layout.lecture.name) == EVENT and not options.lecture_column:
+            names = by_event_and_time(names, timeline, _ids(part))
+        return Lectures(names, _columns([layout.lecture]), "column")
+    return find_lectures(timeline, courses, _ids(part), fallback, options, table.platform.is_assignment)
+
+
+def _ids(part: Part) -> list[str]:
+    """Enough of each row's identity to tell who answers again. An anonymous row has ""."""
+    if not part.layout.students:
+        return [""] * len(part.table.numbers)
+    cells = identity_cells(part.layout.students[0])
     ids = {cell: "" if names_nobody(cell) else cell.strip().casefold() for cell in set(cells)}
-    students = list(map(ids.__getitem__, cells))
-    return find_lectures(timeline, courses, students, fallback, options, table.platform.is_assignment)
+    return list(map(ids.__getitem__, cells))
 
 
 def _fallback(part: Part, place: Place, has_sheets: bool) -> Fallback:

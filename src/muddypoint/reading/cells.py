@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from muddypoint.reading.vocabulary import any_of, load, word_set, words_of
+
 SAMPLE_SIZE = 400
 
 is_email = re.compile(r"[^@\s]{1,64}@[^@\s.]+\.[^@\s]+").fullmatch
@@ -16,18 +18,12 @@ FILE_NAME = re.compile(
     r"(?: \([^()]*\))?$",
     re.IGNORECASE,
 )
-is_nothing = re.compile(
-    r"\W*(?:n/?a|no(?:ne|thing|pe)?|null|nil|idk|all (?:good|clear))?(?: really| today)?\W*", re.IGNORECASE
-).fullmatch
-is_rating = re.compile(
-    r"(?:\(?\d+\)? ?[-=:.]? ?)?(?:(?:very|too|somewhat|strongly|slightly|extremely|moderately|mostly|quite"
-    r"|a (?:bit|little)|not(?: at all| very| so)?|about|just|neither|nor|much|fairly|completely) )*"
-    r"(?:yes|no|maybe|true|false|(?:dis)?agree(?: nor disagree)?|neutral|fast|slow|right|good|poor|fair|bad"
-    r"|excellent|average|ok(?:ay)?|well|easy|hard|difficult|(?:un)?clear|confident|(?:dis)?satisfied|(?:un)?sure"
-    r"|(?:un)?likely|helpful|useful|never|rarely|sometimes|often|always|low|medium|high|somewhat|mostly"
-    r"|not at all|thumbs (?:up|down)|heart|[a-e]|\d+ stars?)(?:, .{0,60}| ?\(\d+\)|\.)?",
-    re.IGNORECASE,
-).fullmatch
+_NOTHING, _RATINGS = word_set(load("cells")["nothing"]), word_set(load("cells")["ratings"])
+_DEGREE = re.compile(any_of(load("cells")["degrees"]))
+_SCORE = re.compile(r"^\(?\d+\)? ?[-=:.]? ?(?=\D)|, .{0,60}$| ?\(\d+\)$")
+GIVEN_NAMES, ORDINARY_NAMES, FAMOUS_NAMES = (
+    word_set(load("people")[kind]) for kind in ("given", "ordinary", "famous")
+)
 _is_nobody = re.compile(
     r"\W*(?:an[oó]n(?:[iy]e?m\w*)?|n/?a|null|none|nan|unknown|unregistered|guest|匿名|익명|аноним\w*"
     r"|no(?:pe| name| thanks?(?: you)?)?|(?:i'?d |i )?(?:prefer|rather) not(?: to)?(?: say| answer)?"
@@ -40,6 +36,27 @@ _is_nobody = re.compile(
 _ID_IN_TEXT = re.compile(r"[^@\s]{1,64}@[^@\s]+|\b[A-Za-z]{0,3}\d{6,}\b")
 _NAME_LIKE = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] ?)[^\W\d_]+){0,4}\.?")
 _JOINING_WORDS = "a an the of in on to for with and or vs is was were it i not all how why what when about"
+
+
+def is_nothing(cell: str) -> bool:
+    return len(cell) < 30 and ((words := words_of(cell)) in _NOTHING or not words)
+
+
+def is_rating(cell: str) -> bool:
+    """Such as "Yes", "4 - Very good", "trifft eher zu" or "3 stars"."""
+    words = words_of(_SCORE.sub("", cell))
+    quality = without_degree(words)
+    return bool(words) and (quality in _RATINGS or words in _RATINGS or quality in ("", "star", "stars"))
+
+
+def without_degree(cell: str) -> str:
+    return " ".join(_DEGREE.sub("", words_of(cell)).split())
+
+
+def has_given_name(cell: str) -> bool:
+    """Whether a cell is a name that begins or ends with a well-known given name."""
+    words = words_of(cell).split()
+    return 0 < len(words) < 4 and bool({words[0], words[-1]} & GIVEN_NAMES) and could_be_a_name(cell)
 
 
 def names_nobody(cell: str) -> bool:

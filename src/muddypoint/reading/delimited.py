@@ -20,8 +20,8 @@ def split_delimited(data: bytes, encoding: str, may_be_lines: bool = False) -> G
     """With `may_be_lines`, text that has no table's header is a row a line."""
     # The module's own limit of 128 kB would cut a long answer's row in two.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    delimiter, header = _find_delimiter(data, encoding)
-    if may_be_lines and (len(header) < 2 or not any(map(role_of, header))):
+    delimiter, header, has_columns = _find_delimiter(data, encoding)
+    if may_be_lines and (len(header) < 2 or not (any(map(role_of, header)) or has_columns)):
         return Grid([(line.rstrip("\r\n"),) for line in _text(data, encoding)], is_plain_text=True)
     padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
     unreadable = {}
@@ -46,7 +46,7 @@ def _is_cut_short(rows: list[Row]) -> bool:
     return len(rows) > 3 and len(widths) == 1 and len(rows[-1]) < widths.pop() and any(rows[-1])
 
 
-def _find_delimiter(data: bytes, encoding: str) -> tuple[str, Row]:
+def _find_delimiter(data: bytes, encoding: str) -> tuple[str, Row, bool]:
     """The delimiter that reveals the best header. Counting them fails on prose, which is full of commas."""
     candidates = []
     for delimiter in _DELIMITERS:
@@ -55,11 +55,18 @@ def _find_delimiter(data: bytes, encoding: str) -> tuple[str, Row]:
         header = () if index is None else top[index]
         # A comma in a lone question splits it too, but leaves a space at the start of the next cell.
         table = is_table(top[index or 0 :])
-        is_split = len(filled(header)) > 1 and (table or all(map(role_of, filled(header)[:2])))
+        is_split = len(filled(header)) > 1 and (
+            table or all(map(role_of, filled(header)[:2])) or _is_even(top[index:], header)
+        )
         merit = (header_score(header) if is_split else 0, table, bool(header), header_score(header))
         is_sentence = not is_split and len(header) > 1 and all(cell[:1] == " " for cell in header[1:])
-        candidates.append((merit, delimiter, (delimiter.join(header),) if is_sentence else header))
+        candidates.append((merit, delimiter, (delimiter.join(header),) if is_sentence else header, table))
     return max(candidates, key=lambda candidate: candidate[0])[1:]
+
+
+def _is_even(rows: list[Row], header: Row) -> bool:
+    """Whether every row has the header's number of cells, even if most are empty."""
+    return len(rows) > 2 and all(len(row) == len(header) for row in rows if row)
 
 
 def _text(data: bytes, encoding: str) -> io.TextIOWrapper:

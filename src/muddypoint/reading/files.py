@@ -12,9 +12,11 @@ from urllib.parse import unquote, urlsplit
 import fsspec
 
 from muddypoint.errors import MuddypointError
+from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.reading.formats import FOLDER_SUFFIXES
 from muddypoint.reading.options import MAX_FILE_BYTES
+from muddypoint.reading.submissions import DOCUMENT_SUFFIXES, downloaded, submission_of
 
 STORE_MARKER = "muddypoint.json"
 # Dot files, Office's lock files, and the folder that macOS adds to archives.
@@ -22,6 +24,8 @@ _HIDDEN = (".", "~$", "__MACOSX")
 _NOT_ANSWERS = re.compile(
     r"(?:read_?me|licen[cs]e|notes?|requirements|todo|syllabus)\b.*\.txt", re.IGNORECASE
 )
+# Most Markdown files in a folder are something else.
+_FEEDBACK_NOTES = re.compile(r".*(?:feedback|reflection|exit.?ticket|mudd|minute|sticky|responses).*\.md")
 
 Location = str | os.PathLike[str]
 
@@ -50,6 +54,15 @@ def source_name(location: Location) -> str:
         return _shown(str(Path(filesystem_for(location)[1]).resolve()))
     query = urlsplit(location).query if _is_web(location) else ""
     return _shown(location) + (f"?{hashlib.sha256(query.encode()).hexdigest()[:16]}" if query else "")
+
+
+def safe_source(location: Location, pseudonymizer: Pseudonymizer) -> str:
+    """`source_name`, with a keyed hash in place of a name that tells whose file it is."""
+    source = source_name(location)
+    if not (submission := submission_of(source)):
+        return source
+    [secret] = pseudonymizer.responses([source[len(submission.folder) :]])
+    return f"{submission.folder}/submission-{secret[:12]}"
 
 
 def file_name(location: str) -> PurePosixPath:
@@ -110,7 +123,7 @@ def _walk(filesystem: fsspec.AbstractFileSystem, root: str) -> Iterator[str]:
         is_store = STORE_MARKER in names
         folders[:] = [name for name in folders if not is_store and not name.startswith(_HIDDEN)]
         if not is_store:
-            yield from (f"{folder.rstrip('/')}/{name}" for name in names if _is_input(name))
+            yield from filter(_is_input, (f"{folder.rstrip('/')}/{name}" for name in names))
 
 
 def _matches(filesystem: fsspec.AbstractFileSystem, pattern: str) -> Iterator[str]:
@@ -130,13 +143,17 @@ def _matches(filesystem: fsspec.AbstractFileSystem, pattern: str) -> Iterator[st
             continue
         if info["type"] == "directory":
             yield from _walk(filesystem, name)
-        elif _is_input(path.name) or not any_suffix:
+        elif _is_input(name) or not any_suffix:
             yield name
 
 
-def _is_input(name: str) -> bool:
-    is_skipped = name.startswith(_HIDDEN) or _NOT_ANSWERS.fullmatch(name)
-    return not is_skipped and name.lower().endswith(FOLDER_SUFFIXES)
+def _is_input(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    if name.startswith(_HIDDEN) or _NOT_ANSWERS.fullmatch(name):
+        return False
+    if name.endswith(FOLDER_SUFFIXES) or _FEEDBACK_NOTES.fullmatch(name) or downloaded(path):
+        return True
+    return name.endswith(DOCUMENT_SUFFIXES) and submission_of(path) is not None
 
 
 def _is_local(location: str) -> bool:

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 
 from muddypoint.reading.files import file_name, source_name
 from muddypoint.reading.lecture_names import LECTURE_WORD, MONTH, is_only_a_lecture, names_a_lecture
-from muddypoint.reading.names import words_of
+from muddypoint.reading.submissions import submission_of
+from muddypoint.reading.vocabulary import load, word_set, words_of
 
 _COURSE_CODE = re.compile(
     rf"(?<![^\W_])(?!(?:{LECTURE_WORD}|tmp|test|data|form|file|part|fall|copy)[ _-]?\d)"
@@ -25,12 +26,7 @@ _DOWNLOAD_MARKS = re.compile(
     rf"|\d{{4}}-?\d\d-?\d\d(?:[T _-][\d._-]+)?|{MONTH}[ +]\d+,[ +]\d{{4}}[\d._]*)|\.csv)$",
     re.I,
 )
-_SAYS_NOTHING = re.compile(
-    r"(?:\b(?:downloads?|desktop|documents|inbox|in|inputs?|exports?|data|files|tmp|temp|uploads?|responses?"
-    r"|answers|reflections?|results|feedback|forms?|surveys?|muddiest|muddy|points?"
-    r"|exit|tickets?|slips?|cards?|minute|papers?|(?:work)?book\d*|(?:spread)?sheet\d*|untitled|typed|ta"
-    r"|weekly|lectures|students?|notes|log|all)\b|[\d ])*"
-)
+_SAY_NOTHING = word_set(load("headers")["files"]["say_nothing"])
 # Folders that hold files of every kind, and so are never a course.
 _CATCH_ALL = re.compile(r"downloads?|desktop|(?:my )?documents|te?mp|tmp\w{6,}|tmp\.\w+|root", re.I)
 
@@ -72,6 +68,7 @@ class Place:
 
 
 def place_of(location: str, renamed: CourseFolder | None = None) -> Place:
+    location = _as_one_file(location)
     stem = file_name(location).stem.removesuffix(".csv") or source_name(location)
     folder, lecture = _course_folder(location), stem
     parent = PurePosixPath(source_name(location)).parent
@@ -82,7 +79,7 @@ def place_of(location: str, renamed: CourseFolder | None = None) -> Place:
 
 def course_folders(files: Iterable[str]) -> dict[str, CourseFolder]:
     """Longer names for the files whose folders would otherwise be taken for one course."""
-    folders = {file: _course_folder(file) for file in files}
+    folders = {file: _course_folder(_as_one_file(file)) for file in files}
     same_name = defaultdict(set)
     for folder in set(folders.values()):
         same_name[_folder_name(folder)].add(folder)
@@ -91,6 +88,15 @@ def course_folders(files: Iterable[str]) -> dict[str, CourseFolder]:
         for file, folder in folders.items()
         if len(rivals := same_name[_folder_name(folder)]) > 1
     }
+
+
+def _as_one_file(location: str) -> str:
+    """A folder with a file for each student says what a file of its name would."""
+    if not (submission := submission_of(source_name(location))):
+        return location
+    return (
+        f"{submission.folder}/{submission.lecture}.csv" if submission.lecture else f"{submission.folder}.csv"
+    )
 
 
 def _course_folder(location: str) -> PurePosixPath:
@@ -132,4 +138,4 @@ def _is_term(name: str) -> bool:
 
 
 def _says_nothing(name: str) -> bool:
-    return bool(_SAYS_NOTHING.fullmatch(words_of(name)))
+    return _SAY_NOTHING.issuperset(re.sub(r"\d", " ", words_of(name)).split())

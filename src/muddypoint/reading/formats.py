@@ -52,7 +52,7 @@ def _read_text(data: bytes, suffix: str, encoding: str | None) -> Grid:
     start = data[:200].decode(encoding, errors="replace").lstrip().lower()
     if start.startswith(("<!doctype", "<html", "<?xml", "%pdf", "{\\rtf")):
         raise MuddypointError("a web page or document, not a table; download the export as CSV or xlsx")
-    return split_delimited(data, encoding, may_be_lines=suffix in (".txt", ".text"))
+    return split_delimited(data, encoding, may_be_lines=suffix in (".txt", ".text", ".md", ".markdown"))
 
 
 def _read_json(text: str) -> Grid:

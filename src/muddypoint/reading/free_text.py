@@ -1,4 +1,7 @@
-"""Tell a question that students answered in their own words from ratings, choices and metadata."""
+"""Tell a question that students answered in their own words from ratings, choices and metadata.
+
+The cells come first, as they mean the same in every language. The header settles what they leave open.
+"""
 
 import re
 from collections import Counter
@@ -7,9 +10,10 @@ from typing import NamedTuple
 from muddypoint.reading import cells as kinds
 from muddypoint.reading.cells import share
 from muddypoint.reading.names import invites_writing, is_question, mentions_identity, offers_choices
+from muddypoint.reading.vocabulary import words_of
 
 MOST = 0.8
-MOST_CHOICES = 12
+MOST_OPTIONS = 12
 LONGEST_OPTION = 80
 
 
@@ -23,6 +27,7 @@ class Verdict(NamedTuple):
 PROMPT = Verdict("prompt")
 PERHAPS_CHOICES = Verdict("multiple choice", doubtful=True)
 CHOICES = Verdict("multiple choice")
+IDENTITY = Verdict("identity")
 EMPTY = Verdict("empty")
 
 
@@ -30,98 +35,128 @@ def judge(name: str, values: list[str], is_free_text: bool | None = None, is_nam
     """`is_free_text` is what the file says. `is_named`: the column is called "response" or the like."""
     if not values:
         return EMPTY
-    invites = invites_writing(name) and not offers_choices(name)
-    said = [value for value in values if not kinds.is_nothing(value)]
     if is_free_text is False:
         return CHOICES
+    said = [value for value in values if not kinds.is_nothing(value)]
+    invites = invites_writing(name) and not offers_choices(name)
     # One or two answers such as "42" or "yes" prove nothing against a header that asks for text.
     if not ((invites or is_named or is_free_text) and len(said) < 3) and (found := _by_shape(said, values)):
         return found
-    asks_for_words = (invites or is_named or _asks_for_a_thing(name)) and not mentions_identity(name)
-    if not asks_for_words and _are_people(said):
-        return Verdict("identity")
+    if _are_people(name, said, invites or is_named):
+        return IDENTITY
     if is_free_text:
         return PROMPT
-    if invites:
-        return PERHAPS_CHOICES if _are_options(values) else PROMPT
+    if _are_surely_picked(said, values):
+        return PERHAPS_CHOICES if invites else CHOICES
+    if invites or is_named:
+        return PROMPT
     if offers_choices(name):
-        return _choices_or_text(said, invites_writing(name))
-    if is_named:
-        return CHOICES if _are_options(values) else PROMPT
-    if _are_ticks(said) or _are_options(values):
-        return CHOICES
-    if not is_question(name):
-        if share(kinds.is_prose, said) < 0.3:
-            return Verdict("metadata", doubtful=_look_typed(values) and not _repeat(said))
-        if name.lower() in ("note", "notes", "remarks"):
-            return Verdict("metadata", doubtful=True)
-    return PERHAPS_CHOICES if _repeat(said) and not _look_typed(values) else PROMPT
-
-
-def _choices_or_text(said: list[str], asks_about_trouble: bool) -> Verdict:
-    """ "How was the lecture?" may be either. Options repeat, and need a few rows to show it."""
-    # Options in mixed styles repeat to the last one, so typing shows only beside a value that is unique.
-    is_typed = _look_typed(said) or any(value[0].islower() for value in said)
-    if asks_about_trouble and is_typed and 1 in Counter(said).values():
-        return PROMPT
-    if _look_typed(said) and len(set(said)) > 6:
-        return PROMPT
-    if _repeat(said) or _are_ticks(said) or not said:
-        return CHOICES
-    return PROMPT if asks_about_trouble or len(said) > 4 or _look_typed(said) else PERHAPS_CHOICES
-
-
-def _asks_for_a_thing(name: str) -> bool:
-    """So that "Linked Lists" is no person."""
-    return bool(re.match(r"\W*(?:what|which)\b(?!.*\b(?:name|call|who|student|TA))", name, re.IGNORECASE))
-
-
-def _are_people(values: list[str]) -> bool:
-    """Students type their names in full or not, with capitals or without."""
-    in_full = share(kinds.is_personal_name, values)
-    are_typed = in_full >= 0.2 and len(values) > 3 and share(kinds.could_be_a_name, values) >= 0.9
-    return (in_full >= MOST or are_typed) and not _are_options(values)
+        if not said or _seem_picked(said):
+            return CHOICES
+        return PROMPT if invites_writing(name) or len(said) > 4 or _look_typed(said) else PERHAPS_CHOICES
+    if not is_question(name) and share(kinds.is_prose, said) < 0.3:
+        return Verdict("metadata", doubtful=not _seem_picked(said) and _look_typed(values))
+    if name.lower() in ("note", "notes", "remarks"):
+        return Verdict("metadata", doubtful=True)
+    return PERHAPS_CHOICES if _seem_picked(said) else PROMPT
 
 
 def _by_shape(said: list[str], values: list[str]) -> Verdict | None:
     if share(lambda value: kinds.is_email(value) or kinds.is_name_with_id(value), said) >= 0.5:
-        return Verdict("identity")
-    if share(kinds.is_figure, said) >= MOST:
+        return IDENTITY
+    if share(kinds.is_figure, said) >= MOST or _are_amounts(said):
         return Verdict("numbers or dates")
     if share(kinds.is_code, said) >= MOST:
         return Verdict("ids or links")
+    if share(kinds.FILE_NAME.search, said) >= 0.6:
+        return Verdict("uploads")
     # "No" is both a rating and a way to raise nothing, so a few other ratings must not outvote it.
     if share(kinds.is_rating, said) >= 0.9 and share(kinds.is_rating, values) >= MOST:
         return Verdict("rating")
     return None
 
 
-def _repeat(values: list[str]) -> bool:
-    """Whether a few values, letter for letter the same, make up most of them."""
-    common = [count for _, count in Counter(values).most_common(MOST_CHOICES) if count > 1]
-    return sum(common) >= max(2, len(values) * 0.6)
+def _are_amounts(values: list[str]) -> bool:
+    """Such as "6", "8-10" and "about 7 hours". In "slide 14" the number names something, and comes last."""
+    amounts = [value for value in values if value.count(" ") < 6 and re.search(r"(?<![\w^])\d", value)]
+    counted = [value for value in amounts if re.match(r"\W*\d(?!\d*[.)] )|.*\d ?[^\W\d]+\W*$", value)]
+    return len(amounts) >= 0.7 * len(values) and len(counted) > 0.6 * len(values)
 
 
-def _look_typed(values: list[str]) -> bool:
-    """A teacher writes short options in one style. Students differ in capitals and full stops."""
-    capitals = {value[0].isupper() for value in values if value[0].isalpha()}
-    stops = {value.endswith(".") for value in values}
-    is_mixed = len(capitals) > 1 or len(stops) > 1
-    return is_mixed or any(value.endswith("?") or len(value) > LONGEST_OPTION for value in values)
+def _are_people(name: str, values: list[str], expects_text: bool) -> bool:
+    """Students type their names in full or not, with capitals or without."""
+    # "Linked Lists" is no person, and "Jane Bennet" is no student.
+    if re.match(r"\W*(?:what|which)\b(?!.*\b(?:name|call|who|student|TA))", name, re.IGNORECASE):
+        return False
+    are_name_like = len(values) > 2 and share(kinds.could_be_a_name, values) >= 0.9
+    given = share(kinds.has_given_name, values) if are_name_like else 0
+    if expects_text and not mentions_identity(name):
+        return given >= 0.7
+    in_full = share(kinds.is_personal_name, values)
+    are_typed = are_name_like and in_full >= 0.2 and len(values) > 3
+    return given >= 0.3 or ((in_full >= MOST or are_typed) and not _are_surely_picked(values, values))
 
 
-def _are_options(values: list[str]) -> bool:
+def _seem_picked(values: list[str]) -> bool:
+    """Whether a few options, letter for letter the same, make up most of the values."""
     counts = Counter(values)
-    is_few = 2 <= len(counts) <= 6 and len(values) >= 3 * len(counts) and len(values) >= 8
-    is_tidy = not any(
-        value[0].islower() or value.endswith("?") or kinds.is_nothing(value) for value in counts
+    options = [value for value, count in counts.most_common(MOST_OPTIONS) if count > 1]
+    picked = sum(counts[option] for option in options)
+    # One answer that many give, beside others that all differ, is a way to raise nothing.
+    if picked < max(2, len(values) * 0.6) or (len(options) == 1 and len(counts) > 3):
+        return _are_ticks(values)
+    # A teacher's options may differ in style too, but they are few, and all recur.
+    is_closed_set = len(counts) <= 6 and len(options) == len(counts)
+    # What was typed under "Other" says nothing of the options, if there is little of it.
+    usual = [option for option in options if counts[option] >= len(values) / 20]
+    has_few_others = len(values) >= 8 and sum(map(counts.__getitem__, usual)) >= len(values) * 0.7
+    styled = usual if has_few_others else list(counts)
+    return is_closed_set or not _differ_in_style(styled) or _are_ticks(values)
+
+
+def _are_surely_picked(said: list[str], values: list[str]) -> bool:
+    """Whether the cells show choices so plainly that no header can say otherwise."""
+    if _are_ticks(said) and not _differ_in_style([value[0] for value in said]):
+        return True
+    counts = Counter(values)
+    options = [value for value, count in counts.items() if count > 1]
+    if _are_a_scale(said) and not _differ_in_style(list(counts)):
+        return True
+    is_few = 2 <= len(options) <= MOST_OPTIONS and len(values) >= max(8, 3 * len(counts))
+    # Beside "Yes", "No" is an option, and no way to raise nothing.
+    raises_nothing = any(map(kinds.is_nothing, options)) and not any(
+        map(kinds.is_rating, set(options) & set(said))
     )
-    return is_few and is_tidy and sum(count == 1 for count in counts.values()) <= 1
+    is_tidy = not raises_nothing and not any(value[0].islower() for value in options)
+    others = len(counts) - len(options)
+    return is_few and is_tidy and not _differ_in_style(options) and others <= max(1, len(values) / 10)
+
+
+def _are_a_scale(values: list[str]) -> bool:
+    """Grades of one quality, as in "Muy claro", "Claro" and "Poco claro"."""
+    qualities = Counter(map(kinds.without_degree, values))
+    [(quality, count)] = qualities.most_common(1) or [("", 0)]
+    grades = {words_of(value) for value in values if kinds.without_degree(value) == quality}
+    return len(grades) > 1 and count >= max(3, len(values) / 2) and len(qualities) <= 4
 
 
 def _are_ticks(values: list[str]) -> bool:
-    """Several options in one cell, as in "Slides;Examples;"."""
+    """Several options in one cell, as in "Slides;Examples;". The same options recur in different company."""
     if share(lambda value: value.endswith(";"), values) >= MOST:
         return True
-    parts = [part for value in values for part in re.split(r"\s*[;,]\s*", value) if part]
-    return len(parts) > len(values) * 1.2 and _repeat(parts) and not _look_typed(values)
+    ticks = {value: set(filter(None, re.split(r"\s*[;,|\n、┋]\s*", value))) for value in values}
+    company = Counter(part for parts in ticks.values() for part in parts)
+    parts = [part for value in values for part in ticks[value]]
+    return len(parts) > len(values) * 1.2 and share(lambda part: company[part] > 1, parts) >= 0.7
+
+
+def _differ_in_style(values: list[str]) -> bool:
+    """A teacher writes options in one style. Students differ in capitals and spelling, and ask things."""
+    capitals = {value[0].isupper() for value in values if value[0].lower() != value[0].upper()}
+    are_respelt = len(set(map(words_of, values))) < len(set(values))
+    return len(capitals) > 1 or are_respelt or any(value.endswith(("?", "？")) for value in values)
+
+
+def _look_typed(values: list[str]) -> bool:
+    stops = {value.endswith(".") for value in values}
+    return _differ_in_style(values) or len(stops) > 1 or any(len(value) > LONGEST_OPTION for value in values)

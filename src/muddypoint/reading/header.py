@@ -3,54 +3,104 @@
 import re
 from collections.abc import Sequence
 
-from muddypoint.reading.cells import is_email, is_figure, share
+from muddypoint.reading.cells import (
+    has_given_name,
+    is_email,
+    is_figure,
+    is_nothing,
+    is_personal_name,
+    is_prose,
+    share,
+)
 from muddypoint.reading.grid import Row
 from muddypoint.reading.lecture_names import is_lecture_heading
-from muddypoint.reading.names import invites_writing, is_question, role_of, words_of
+from muddypoint.reading.names import has_header_word, invites_writing, is_question, role_of
 from muddypoint.reading.platforms import GENERAL, GOOGLE_FORMS, find_platform
 from muddypoint.reading.times import is_timestamp
+from muddypoint.reading.vocabulary import words_of
 
-_ADDRESSES_STUDENTS = re.compile(r"\b(?:you|your|today|muddiest|lecture|class)\b")
-# A spreadsheet nearly always has a header, so its first line gets the benefit of the doubt.
-_TEACHERS_QUESTION = re.compile(r"(?!(?:Why|How|When|Is|Does|Can)\b|.*\b(?:I|me|my)\b)[^a-z].*[?？]")
+_ADDRESSES_STUDENTS = re.compile(r"\b(?:you|your|today|muddiest|lecture|class|course|workshop|session)\b")
+_FIRST_PERSON = re.compile(r"\b(?:I|i|me|my|My)\b")
+_ENDS_OF_HEADERS = ("?", "？", "؟", ":", "：")
 
 
 def find_header(top: Sequence[Row]) -> int | None:
-    """The index of the header. With none, the first row holds a student's words, and must name nothing."""
+    """The index of the header. With none, the first row holds a student's words, and must name nothing.
+
+    It is the first row that spans the table, unless that row is like the ones under it or a later one names
+    the columns.
+    """
     rows = [(index, cells) for index, row in enumerate(top) if (cells := filled(row))]
     widest = max((len(cells) for _, cells in rows), default=0)
-    lone = None if is_table(top) else _lone_header(rows)
-    is_first = True
+    has_columns = is_table(top)
+    lone = None if has_columns else _lone_header(rows)
+    first: tuple[int, int] | None = None
     for index, cells in rows:
         if len(cells) == 1 or _is_label_and_value(cells):
             continue
         known = sum(role_of(cell) is not None for cell in cells)
         is_wide = len(cells) >= widest * 0.6
-        if lone is not None and index > lone:
-            if known >= 2:
-                return index
-        elif _is_header(cells, known, is_wide, is_first or not filled(top[index - 1])):
-            return index
-        is_first = is_first and not (is_wide and known == 0)
-    return _unknown_header(top, rows, widest) if lone is None else lone
-
-
-def _unknown_header(top: Sequence[Row], rows: list[tuple[int, list[str]]], widest: int) -> int | None:
-    """A header in any language stands out as words above times or addresses, or as a lone question."""
-    for index, cells in rows[:6]:
-        if len(cells) == 1 and not top[index][0].strip() and is_prompt_line(cells[0]):
-            return index
-        if len(cells) < max(2, widest * 0.6):
+        if lone is not None and index > lone and known < 2:
             continue
-        if any(map(_is_datum, cells)) or any(map(is_figure, cells)):
-            return None
-        columns = zip(*(top[below] for below, _ in rows if below > index), strict=False)
-        return index if any(share(_is_datum, column) >= 0.8 for column in columns) else None
-    return None
+        if find_platform(cells) not in (GENERAL, GOOGLE_FORMS) and not any(map(is_email, cells)):
+            return index
+        if not (is_wide or known >= 2):
+            continue
+        votes = header_votes(top[index], top[index + 1 :])
+        if known and votes > (max(first[1], 0) if first else 0):
+            return index
+        if is_wide and (not first or (votes > max(first[1], 1) and not filled(top[index - 1]))):
+            first = index, votes
+    if lone is not None:
+        return lone
+    if first and first[1] >= 0 and (has_columns or first[1] > 0):
+        return first[0]
+    return next((index for index, cells in rows[:6] if len(cells) == 1 and _is_half_header(top, index)), None)
+
+
+def _is_half_header(top: Sequence[Row], index: int) -> bool:
+    """Over a first column of names or row numbers, the header may be left out."""
+    row, below = top[index], [other for other in top[index + 1 :] if filled(other)]
+    is_numbered = share(is_figure, [other[0] for other in below]) >= 0.8
+    return not row[0].strip() and (
+        is_prompt_line(filled(row)[0]) or (is_numbered and header_votes(row, below) >= 0)
+    )
+
+
+def header_votes(row: Row, below: Sequence[Row]) -> int:
+    """Above zero if a row's cells read like names for the cells under them, and below if like data."""
+    rest = [other for other in below if other != row]
+    return sum(
+        _vote(cell.strip(), [other[i].strip() for other in rest if i < len(other) and other[i].strip()])
+        for i, cell in enumerate(row)
+        if cell.strip()
+    )
+
+
+def _vote(cell: str, column: list[str]) -> int:
+    if is_email(cell) or is_timestamp(cell):
+        return -6
+    if cell in column or is_nothing(cell):
+        return -2
+    if role_of(cell):
+        return 3
+    if is_figure(cell):
+        return -2 if share(is_figure, column) > 0.5 and not is_lecture_heading(cell) else 0
+    if share(_is_datum, column) >= 0.8:
+        # "s17" is one more of "s18" and "s19".
+        return -2 if re.search(r"\d", cell) and len(cell) in map(len, column) and " " not in cell else 2
+    is_one_more_name = is_personal_name(cell) and share(is_personal_name, column) >= 0.5
+    if (has_given_name(cell) or is_one_more_name) and not has_header_word(cell):
+        return -3 if share(is_prose, column) < 0.5 else 0
+    if cell.endswith(_ENDS_OF_HEADERS) and not cell[0].islower():
+        return 2 if is_prompt_line(cell) or cell[-1] in ":：" or not _FIRST_PERSON.search(cell) else 0
+    if is_prose(cell):
+        return -1 if cell[0].islower() or _FIRST_PERSON.search(cell) else int(is_prompt_line(cell))
+    return int(share(is_prose, column) >= 0.5 or is_lecture_heading(cell))
 
 
 def _is_datum(cell: str) -> bool:
-    return bool(is_email(cell)) or is_timestamp(cell)
+    return bool(is_figure(cell) or is_email(cell) or re.fullmatch(r"\S*\d\S*", cell)) or is_timestamp(cell)
 
 
 def header_score(row: Row) -> int:
@@ -78,34 +128,15 @@ def filled(row: Row) -> list[str]:
     return [cell.strip() for cell in row if cell.strip()]
 
 
-def _is_header(cells: list[str], known: int, is_wide: bool, opens_a_block: bool) -> bool:
-    if any(map(is_email, cells)):
-        return False
-    if find_platform(cells) not in (GENERAL, GOOGLE_FORMS):
-        return True
-    names_students = role_of(cells[0]) in ("student", "name part") and not cells[0].endswith(":")
-    if is_wide and names_students and is_lecture_heading(cells[-1]):
-        return True
-    has_answers = any(role_of(c) in ("response", "comment", "prompt") or is_question(c) for c in cells)
-    if known >= 3:
-        return is_wide or has_answers
-    if any(map(is_figure, cells)) and known < 2:
-        return False
-    if known:
-        return (is_wide or known == 2) and (has_answers or (is_wide and not any(map(is_figure, cells))))
-    return is_wide and opens_a_block and (all(map(is_question, cells)) or any(map(is_prompt_line, cells)))
-
-
 def _is_label_and_value(cells: list[str]) -> bool:
     """A line of a preamble, such as "Course:, STAT 101"."""
     if len(cells) != 2 or role_of(cells[1]):
         return False
     label = role_of(cells[0])
     if cells[0].endswith(":") and not cells[1].endswith(":"):
-        return label != "student" or not is_question(cells[1])
-    return (
-        label in ("course", "metadata", "lecture") and not is_question(cells[1]) and cells[0].lower() != "id"
-    )
+        return not is_question(cells[1])
+    is_value = bool(re.search(r"\d", cells[1])) or is_personal_name(cells[1])
+    return label in ("course", "metadata", "lecture", "term") and is_value and not is_question(cells[1])
 
 
 def _lone_header(rows: list[tuple[int, list[str]]]) -> int | None:
@@ -113,5 +144,22 @@ def _lone_header(rows: list[tuple[int, list[str]]]) -> int | None:
     lone = [(index, cells[0]) for index, cells in rows[:6] if len(cells) == 1]
     named = [index for index, cell in lone if words_of(cell) in ("response", "answer")]
     likely = [i for i, cell in lone if role_of(cell) in ("response", "comment") or is_prompt_line(cell)]
-    asked = [index for index, cell in lone[:1] if _TEACHERS_QUESTION.fullmatch(cell)]
-    return next(iter(named + likely + asked), None)
+    below = [", ".join(cells) for _, cells in rows[1:]]
+    first = [index for index, cell in lone[:1] if index == rows[0][0] and _heads_a_list(cell, below)]
+    asked = [index for index, cell in lone[:1] if _is_teachers_question(cell)]
+    return next(iter(named + likely + asked + first), None)
+
+
+def _is_teachers_question(cell: str) -> bool:
+    """A spreadsheet nearly always has a header, so its first line gets the benefit of the doubt."""
+    is_students = re.match(r"(?:Why|How|When|Is|Does|Can)\b", cell) and not _ADDRESSES_STUDENTS.search(cell)
+    is_asked = cell.endswith(_ENDS_OF_HEADERS[:3]) and not cell[0].islower()
+    return is_asked and not is_students and not _FIRST_PERSON.search(cell)
+
+
+def _heads_a_list(cell: str, below: list[str]) -> bool:
+    """A short label over sentences."""
+    is_label = (
+        (not is_prose(cell) or cell.endswith(":")) and not is_nothing(cell) and not is_lecture_heading(cell)
+    )
+    return is_label and len(below) > 2 and share(is_prose, below) >= 0.7 and cell not in below

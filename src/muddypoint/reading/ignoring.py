@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from muddypoint.errors import MuddypointError
-from muddypoint.reading.names import plain
 from muddypoint.reading.report import FileReport
+from muddypoint.reading.vocabulary import plain
 
 # How alike a name and a header must be for the one to be taken as a typo of the other.
 TYPO_LIKENESS = 0.75

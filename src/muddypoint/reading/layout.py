@@ -1,25 +1,19 @@
 """Give each of a table's columns its role."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from muddypoint.errors import MuddypointError
-from muddypoint.reading.cells import is_email, is_figure, is_prose, names_nobody, sample, share
+from muddypoint.reading.cells import is_figure, names_nobody, sample, share
 from muddypoint.reading.ignoring import matches
-from muddypoint.reading.lecture_names import is_lecture_heading
-from muddypoint.reading.names import WEAKEST_ID, Meaning, is_a_name, is_question, meaning, plain
+from muddypoint.reading.names import WEAKEST_ID, Meaning, is_a_name, meaning
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
 from muddypoint.reading.questions import Question, find_questions
+from muddypoint.reading.roles import ANSWER_ROLES, column_meaning
 from muddypoint.reading.table import NO_ANSWERS, Column, Table
 from muddypoint.reading.times import is_clock, is_timestamp
-
-_ANSWER_ROLES = ("response", "comment", "prompt")
-_is_year_of_study = re.compile(
-    r"fresh(?:man|er)|sophomore|junior|senior|(?:under)?grad(?:uate)?", re.I
-).fullmatch
-_has_digit = re.compile(r"\d").search
+from muddypoint.reading.vocabulary import plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,13 +31,15 @@ class Layout:
     time: list[Column]
     kinds: list[tuple[str, str]]
     ignored: list[str]
+    # The other cells that say who someone is.
+    identities: list[Sequence[str]]
 
 
 def find_layout(table: Table, options: ReadOptions) -> Layout:
     columns = table.columns
     chosen = [index for name in options.prompt_columns for index in _named(table, name, "prompt_columns")]
     roles = _roles(table, options, chosen)
-    taken = {index for role, indexes in roles.items() if role not in _ANSWER_ROLES for index in indexes}
+    taken = {index for role, indexes in roles.items() if role not in ANSWER_ROLES for index in indexes}
     free = [index for index in range(len(columns)) if index not in taken]
     questions = find_questions(table, free, chosen, options.ignore_columns)
     if not questions.found:
@@ -70,6 +66,12 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
             for name in options.ignore_columns
             if _ignored(table, name) or any(matches(name, asked) for asked in questions.asked)
         ],
+        [
+            columns[i].cells
+            for i, kind in kinds.items()
+            if kind == "identity" and i not in roles["student"] + roles["name part"]
+        ]
+        + questions.identities,
     )
 
 
@@ -85,7 +87,7 @@ def _roles(table: Table, options: ReadOptions, chosen: list[int]) -> defaultdict
         "lecture": options.lecture_column,
         "time": options.time_column,
     }
-    meanings = {i: _meaning(column, table) for i, column in enumerate(table.columns) if i not in chosen}
+    meanings = {i: column_meaning(column, table) for i, column in enumerate(table.columns) if i not in chosen}
     for role, name in given.items():
         if name is not None:
             aside = Meaning("identity" if role == "student" else "metadata", 0)
@@ -99,35 +101,6 @@ def _roles(table: Table, options: ReadOptions, chosen: list[int]) -> defaultdict
     for found, index in sorted((found, index) for index, found in meanings.items() if found):
         roles[found.role].append(index)
     return roles
-
-
-def _meaning(column: Column, table: Table) -> Meaning | None:
-    if role := table.platform.roles.get(plain(column.name)):
-        return Meaning(role, -1)
-    found = meaning(column.name)
-    if found and found.role in _ANSWER_ROLES:
-        return found
-    # Only the top of a column: a later row must not change what the earlier ones were taken for.
-    values = sample(column.cells[:200])
-    if plain(column.name) == "id" and not table.platform.name and values and min(map(len, values)) >= 5:
-        return Meaning("student", WEAKEST_ID + 1)
-    if plain(column.name) == "session" and len(set(values)) <= 3 and not any(map(_has_digit, values)):
-        return Meaning("metadata", 0)  # Morning or afternoon, not a lecture.
-    if plain(column.name) == "class" and share(_is_year_of_study, values) > 0.5:
-        return Meaning("metadata", 0)
-    if plain(column.name) == "class" and share(is_lecture_heading, values) > 0.5:
-        return Meaning("lecture", 100)
-    if found and found.role in ("lecture", "course", "time") and is_question(column.name):
-        # "What is this week about?" has only a lecture's words, but its answers are sentences.
-        is_written = share(is_prose, values) > 0.5 and len(set(values)) > max(2, len(values) * 0.8)
-        return None if is_written and share(is_timestamp, values) < 0.5 else found
-    if found or not values:
-        return found
-    if share(is_email, [value for value in values if not names_nobody(value)]) >= 0.8:
-        return Meaning("student", WEAKEST_ID - 1)
-    return (
-        Meaning("time", 100) if not is_question(column.name) and share(is_timestamp, values) >= 0.8 else None
-    )
 
 
 def _students(table: Table, roles: dict[str, list[int]], options: ReadOptions) -> list[list[int]]:

@@ -2,7 +2,10 @@
 
 import re
 
-LECTURE_WORD = "lectures?|lect?|l|weeks?|wk|w|class|session|day|lesson|module|unit|topic|chapter|ch"
+LECTURE_WORD = (
+    "lectures?|lect?|l|weeks?|wk|w|class|session|day|lesson|module|unit|topic|chapter|ch"
+    "|semana|clase|sesi[oó]n|d[ií]a|aula|woche|vorlesung|sitzung|tag|semaine|s[eé]ance|jour|lezione"
+)
 _LECTURE = re.compile(
     rf"(?<![^\W_])(?:{LECTURE_WORD}|quiz|ticket)[ _#-]*\d{{1,3}}(?!\d)|^\d{{1,3}}(?!\d)", re.I
 )
@@ -15,10 +18,29 @@ _DAY = rf"\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/\d{{2,4}})?|{MONTH}\.? \d\d?|\d\d?[ -
 _LECTURE_HEADING = re.compile(
     rf"(?:{_DAY})|(?:{LECTURE_WORD})[ _#-]*\d{{1,3}}(?: \([^()]{{1,40}}\)|(?::| [-–—]) [^?]{{1,40}})?", re.I
 )
+_WHEN = re.compile(
+    rf"\b(?:{_DAY}|(?:mon|tues|wednes|thurs|fri|satur|sun)day|morning|afternoon"
+    r"|lunes|martes|miércoles|jueves|viernes"
+    r"|montag|dienstag|mittwoch|donnerstag|freitag|lundi|mardi|mercredi|jeudi|vendredi|\d\d?\.\d\d?\.\d{2,4}"
+    rf"|(?:{LECTURE_WORD}|workshop|part)[ _#-]*(?:\d{{1,3}}|one|two|three|four|five))\b",
+    re.I,
+)
+
+
+def tells_when(heading: str) -> bool:
+    """Such as "Monday feedback" or "Day 2, part 1", but not "What was unclear in week 3?"."""
+    return bool(_WHEN.search(heading)) and not re.search(
+        r"[?？]|^(?:what|which|how|one thing) ", heading, re.I
+    )
 
 
 def names_a_lecture(name: str) -> bool:
     return bool(_LECTURE.search(name))
+
+
+def lecture_in(name: str) -> str:
+    """The "week3" of "ann_week3"."""
+    return found[0] if (found := _LECTURE.search(name)) and not found[0].isdigit() else ""
 
 
 def is_only_a_lecture(name: str) -> bool:

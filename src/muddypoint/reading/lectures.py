@@ -1,15 +1,17 @@
 """Give each row its lecture: from a column, a schedule, the sheet's or file's name, or its time."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from muddypoint.errors import MuddypointError
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
 from muddypoint.reading.report import LectureSource
-from muddypoint.reading.sittings import lecture_starts
+from muddypoint.reading.sittings import dated_starts, is_in_doubt, lecture_starts
 from muddypoint.reading.timeline import Timeline
 from muddypoint.reading.times import read_time
 
@@ -20,6 +22,10 @@ _AMBIGUOUS = (
     "its dates can be read day first or month first, which changes the lectures; "
     "give --date-order dmy or mdy (date_order in a config)"
 )
+_DOUBT = (
+    "lectures: the times leave doubt about where one ends; "
+    "--schedule gives each lecture's start, and --lecture makes them one"
+)
 
 
 class Lectures(NamedTuple):
@@ -28,6 +34,7 @@ class Lectures(NamedTuple):
     names: Sequence[str | None]
     origin: str
     source: LectureSource
+    note: str = ""
 
 
 class Fallback(NamedTuple):
@@ -64,10 +71,22 @@ def find_lectures(
         return by_name
     if options.schedule:
         return Lectures(_scheduled(timeline, options.schedule), "the schedule", "schedule")
-    days = _by_rush(timeline, courses, students, is_assignment)
+    days, is_doubtful = _by_rush(timeline, courses, students, is_assignment)
     if fallback.is_meant and not is_asked_for and not _spans_weeks(days):
         return by_name
-    return Lectures(days, "submission times", "times")
+    return Lectures(days, "submission times", "times", _DOUBT if is_doubtful and not is_assignment else "")
+
+
+def by_event_and_time(events: list[str], timeline: Timeline, students: Sequence[str]) -> list[str]:
+    """A workshop or module that was held more than once gets the date of each time after its name."""
+    if timeline.is_ambiguous or not any(timeline.times):
+        return events
+    days, _ = _by_rush(timeline, events, students, False)
+    held = Counter(event for event, _ in set(zip(events, days, strict=True)))
+    is_recurring = {event: count > 1 and not re.search(r"\d{4}.\d\d", event) for event, count in held.items()}
+    return [
+        f"{event} {day}" if is_recurring[event] else event for event, day in zip(events, days, strict=True)
+    ]
 
 
 def _one_ambiguous_day(timeline: Timeline, options: ReadOptions) -> Lectures:
@@ -89,24 +108,26 @@ def _scheduled(timeline: Timeline, schedule: dict[str, datetime]) -> list[str | 
 
 def _by_rush(
     timeline: Timeline, courses: Sequence[str], students: Sequence[str], is_assignment: bool
-) -> list[str]:
+) -> tuple[list[str], bool]:
+    """Each row's lecture, named by its first date, and whether the times leave doubt."""
     times = _every_time(timeline)
-    if timeline.is_dates_only:
-        return [time.date().isoformat() for time in times]
     seconds = list(map(datetime.timestamp, times))
     by_course = defaultdict(list)
     for row in sorted(range(len(times)), key=seconds.__getitem__):
         by_course[courses[row]].append(row)
-    names = [""] * len(times)
+    names, is_doubtful = [""] * len(times), False
     for rows in by_course.values():
-        starts = lecture_starts(
-            [seconds[row] for row in rows], [students[row] for row in rows], is_assignment
-        )
-        for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+        moments, people = [seconds[row] for row in rows], [students[row] for row in rows]
+        if timeline.is_dates_only:
+            starts = dated_starts(moments, people)
+        else:
+            starts = lecture_starts(moments, people, is_assignment)
+        is_doubtful = is_doubtful or is_in_doubt(moments, people, starts)
+        for start, end in pairwise([*starts, len(rows)]):
             name = timeline.local(times[rows[start]]).date().isoformat()
             for row in rows[start:end]:
                 names[row] = name
-    return names
+    return names, is_doubtful
 
 
 def _every_time(timeline: Timeline) -> list[datetime]:

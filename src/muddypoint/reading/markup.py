@@ -16,7 +16,7 @@ _NO_ANSWER = (
 # Elsewhere these words may be an answer, so they count only in brackets.
 _NO_ANSWER_IN_BRACKETS = "empty|skipped|missing|illegible|unreadable|leer|vide|vacío|空|跳过"
 _is_placeholder = re.compile(
-    rf"[\s*_]*(?:[-–—:]+|-99|#N/A|{_NO_ANSWER}"
+    rf"[\s*_]*(?::?[-–—]+:?|-99|#N/A|{_NO_ANSWER}"
     rf"|[\[(<{{（] ?(?:{_NO_ANSWER}|{_NO_ANSWER_IN_BRACKETS})\.? ?[\])>}}）])[\s*_]*",
     re.IGNORECASE,
 ).fullmatch
@@ -58,7 +58,9 @@ def clean(cells: Sequence[str], is_html: bool = False) -> Sequence[str]:
         if cell.startswith(("&lt;p&gt;", "&lt;p ", "&lt;div")) and cell.endswith("&gt;"):
             cell = html.unescape(cell)
         texts[row] = html_text(cell) if is_html or _is_from_editor(cell) else _plain_text(cell)
-    return ["" if len(text) <= _LONGEST_PLACEHOLDER and _is_placeholder(text) else text for text in texts]
+    short = {text for text in texts if len(text) <= _LONGEST_PLACEHOLDER}
+    placeholders = set(filter(_is_placeholder, short))
+    return ["" if text in placeholders else text for text in texts] if placeholders else texts
 
 
 def html_text(cell: str) -> str:

@@ -1,13 +1,25 @@
-"""Mask what tells who wrote an answer."""
+"""Mask what tells who wrote an answer: ways to reach a student, ids, names and links to uploads."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
 from muddypoint.reading.markup import without_links
+from muddypoint.reading.roster import ID_MASK, Roster
+from muddypoint.reading.signatures import MAY_HOLD_OWN_NAME, without_own_name
 
 EMAIL_MASK, PHONE_MASK = "[email]", "[phone]"
 
-_EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-]{1,64}@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b(?!\()")
+# Code such as x@W.transpose has the shape of an address, but ends in no top-level domain.
+_DOMAINS = (
+    "[a-z]{2}|com|org|net|edu|gov|mil|int|info|biz|name|app|dev|xyz|tech|online|email|cat|eus|example|test"
+)
+_DOMAINS += "|school|college|university|academy|education|institute|swiss|wales|scot|nyc|berlin"
+_EMAIL = re.compile(
+    rf"(?<![\w.+%-])[\w.+%-]{{1,64}}@(?!self\.|\w\.\w\w\b(?!\.\w))"
+    rf"(?:[\w-]{{1,63}}\.){{1,8}}(?:{_DOMAINS})\b(?!\()",
+    re.IGNORECASE,
+)
 _SPELLED_EMAIL = re.compile(
     r"(?<![\w.+-])[\w.+-]{1,64} ?[(\[]at[)\]] ?[\w-]{1,63}(?:(?:\.| ?[(\[]dot[)\]] ?)[a-z-]{2,63}){1,8}\b"
 )
@@ -28,22 +40,68 @@ _ANNOUNCED = re.compile(
 _NOT_DIGITS = bytes(byte for byte in range(256) if byte not in b"0123456789")
 # Lists and binary are likelier than a phone number of round hundreds, or of ones and zeros.
 _ARITHMETIC = re.compile(r"[01\W]+|(?:\d+00\W*)+|\+\d+\.\d+")
+# A bare "id" may be a process's or a row's, so it needs "my" or "student", or else a long number.
+_GIVEN_AS_ID = re.compile(
+    r"""(\b(?:
+        (?:my|student|school|university|campus)[ ](?:student[ ])?(?:id|number|no\b|\#|login|user[ ]?name)
+      | my[ ](?:uid|sid|uin|ssn) | net[ ]?id | roll[ ]n(?:o|umber) | social[ ]security
+      | (?:matric\w*|registration|enrol+ment|candidate|exam)[ ](?:no\b|number) | matr[ií]cula | matrikel\w+
+      | (?:n[uú]m[eé]ro|c[oó]digo)[ ]d[e'’][ ]?(?:estudiante|alumno|[eé]tudiant)
+      | studentnummer | mi[ ](?:id|dni)
+      | (?<!process[ ])(?<!thread[ ])(?<!the[ ])(?<!with[ ])(?-i:[SU]?ID|UIN)(?=\D{1,12}(?:\d-?){6})
+    )(?:[ ](?:number|no\b))?
+    (?:[\s:=\#.,(-]|\b(?:is|es|ist|est|lautet)\b){0,6}|(?:学号|学籍番号|학번)[是は:：\s]{0,2})
+    [a-z]{0,8}-?\d(?:[ /-]?\d){3,14}[a-z]{0,3}(?![a-z\d]|\.\d)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_GIVEN_AS_LOGIN = re.compile(r"(\bmy (?:net ?id|user ?name|login|student id) is )[a-z]+\d\w*", re.IGNORECASE)
+# A link, an address, a number of four digits or more, or five characters with a digit among them.
+_MAY_HOLD_CONTACT = (
+    r"/files/|/equation_images/|/media_objects|verifier=|@|[\[(]at[\])]|\d(?:[ ()./-]{0,2}\d){3}"
+)
+_MAY_HOLD_CONTACT += (
+    r"|[A-Za-z.]{4}\d|[A-Za-z.]{3}\d\w|[A-Za-z.]{2}\d\w\w|\d\w{3}[A-Za-z]|[A-Za-z]\d\w{3}| is [A-Za-z]+\d"
+)
+_FEW, _BATCH = 50, 100_000
 
 
 def mask_again(texts: Iterable[str]) -> list[str]:
     """Mask stored answers by today's rules, as far as that needs no roster. Masked text stays as it is."""
-    return list(map(mask, texts))
+    return mask_all(list(texts), Roster())
 
 
-def mask(text: str) -> str:
+def mask_all(texts: Sequence[str], roster: Roster) -> list[str]:
+    masked = list(texts)
+    for row in _suspects(texts, roster) if len(texts) > _FEW else range(len(texts)):
+        masked[row] = mask(texts[row], roster)
+    return masked
+
+
+def mask(text: str, roster: Roster) -> str:
     if "/" in text:
         text = without_links(text)
     if "@" in text:
         text = _EMAIL.sub(EMAIL_MASK, text)
     if "at]" in text or "at)" in text:
         text = _SPELLED_EMAIL.sub(EMAIL_MASK, text)
-    # Counting digits this way is several times quicker than any pattern.
-    if len(text.encode().translate(None, _NOT_DIGITS)) >= 7:
+    if digits := len(text.encode().translate(None, _NOT_DIGITS)):
+        text = roster.without_ids(_GIVEN_AS_LOGIN.sub(rf"\1{ID_MASK}", text))
+    if digits >= 4:
+        text = _GIVEN_AS_ID.sub(rf"\1{ID_MASK}", text)
+    if digits >= 7:
         text = _GROUPED.sub(lambda found: found[0] if _ARITHMETIC.fullmatch(found[0]) else PHONE_MASK, text)
         text = _ANNOUNCED.sub(rf"\1{PHONE_MASK}", text)
-    return text
+    return without_own_name(roster.without_names(text) if roster.words else text)
+
+
+def _suspects(texts: Sequence[str], roster: Roster) -> Iterator[int]:
+    """The few rows that `mask` could change. Arrow's RE2 finds them far quicker than `re` would."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    # Joined into one, the patterns would outgrow the memory that RE2 allows its quick matcher.
+    patterns = [_MAY_HOLD_CONTACT, *MAY_HOLD_OWN_NAME, *roster.patterns()]
+    for start in range(0, len(texts), _BATCH):
+        batch = pa.array(texts[start : start + _BATCH], pa.large_string())
+        found = reduce(pc.or_, (pc.match_substring_regex(batch, pattern) for pattern in patterns))
+        yield from (start + row for row in pc.indices_nonzero(found).to_pylist())

@@ -1,72 +1,16 @@
 """What a column's header says about it."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-# For each role, the best name first. Case, accents, spaces and punctuation do not count.
-_NAMES = {
-    "response": "response response_text answer answer_text reflection reflection_text student_response "
-    "student_answer text responses answers reflections poll_option text_response open_ended_response "
-    "reponse respuesta resposta antwort risposta antwoord ответ 回答 答案 응답",
-    "comment": "comment comments feedback",
-    "course": "course course_id course_code course_name course_number class cours curso kurs",
-    "lecture": "lecture lecture_id lecture_number lecture_no lecture_name lecture_title lecture_date "
-    "lesson session week class_date class_number class_session lec vorlesung seance semaine semana woche",
-    "term": "term semester term_name term_code academic_term academic_year school_year semestre trimester",
-    "prompt": "prompt prompt_text question question_text poll_question question_title activity_title "
-    "prompt_id question_id frage pregunta",
-    "student": "student_id student_number student_no student user_id username email email_address "
-    "student_email recipient_email participant_email user_email sis_id sis_user_id sis_login_id login "
-    "login_id net_id sid id_number org_defined_id roll_no roll_number external_reference "
-    "external_data_reference adresse_email adresse_de_courriel adresse_de_messagerie courriel correo "
-    "correo_electronico direccion_de_correo direccion_de_correo_electronico email_adresse matrikelnummer "
-    "numero_de_matricula matricula matricola numero_etudiant numero_d_etudiant studentnummer 이메일_주소 "
-    "电子邮件地址 nom_d_utilisateur nombre_de_usuario nutzername anmeldename "
-    "学号 学籍番号 학번 メールアドレス "
-    "participant_id respondent user registered_participant participant voter student_name full_name "
-    "user_full_name participant_name user_name name nom_complet nombre_completo vollstandiger_name "
-    "nom_et_prenom nom_prenom prenom_et_nom prenom_nom nombre_y_apellidos nombre_y_apellido nome_completo "
-    "nome_e_cognome vor_und_nachname imie_i_nazwisko ad_soyad submitted_by wie_heißt_du como_te_llamas "
-    "nom nombre nome naam имя фио 姓名 氏名 名前 이름 respondent_id",
-    "name part": "last_name surname family_name recipient_last_name nachname apellido apellidos cognome "
-    "sobrenome achternaam фамилия "
-    "first_name given_name preferred_name recipient_first_name vorname prenom voornaam",
-    "identity": "screen_name display_name nickname initials middle_name phone phone_number mobile telephone "
-    "ip ip_address address contact contact_information participant_company user_company author signature "
-    "location_latitude location_longitude date_of_birth",
-    "time": "submitted_at submitted submitted_on submission_time submission_date date_submitted "
-    "completion_time end_date completed timestamp created_at received_at recorded_date datetime "
-    "horodateur zeitstempel marca_temporal 타임스탬프 时间戳记 タイムスタンプ "
-    "date start_time start_date started_on datum fecha time",
-    "metadata": "id response_id response_number collector_id status response_type progress finished state "
-    "duration elapsed_time time_taken distribution_channel user_language language section sections "
-    "section_id section_ids section_names section_sis_id section_sis_ids group groups institution department "
-    "attempt score grade points marks total total_points total_score overall_score earned_points "
-    "points_possible possible_points auto_score manual_score n_correct n_incorrect no_response "
-    "number_of_correct number_of_incorrect total_correct_answers item_id item_type poll_id poll_type type "
-    "question_type activity_type survey_name via count last_modified_time custom_data quiz_feedback "
-    "grade_posted_time instructor teacher ta major year source tags topic title essay_id",
-}
-# What may stand around the key word of a header such as "Please enter your full name".
-_FILLER = (
-    "what whats which is are was s your you the this that a please enter type write provide give select "
-    "choose for of here below optional required today todays and or in on do did does we"
-)
+from muddypoint.reading.vocabulary import LONGEST_HEADER, any_of, load, plain, word_set, words_of
+
+_HEADERS = load("headers")
+_FILLER = word_set(_HEADERS["wordings"]["filler"])
 _WORDINGS = {
-    "student": (
-        "name email mail id number netid username login uid sid pid zid uin eid uniqname onyen unikey utorid",
-        "e surname full student university school college campus institutional official address user "
-        "first last matriculation registration roll no net preferred "
-        "andrew computing banner github canvas moodle lms",
-    ),
-    "lecture": (
-        "lecture week lesson session date",
-        "number no class reflecting reflection responding to about response feedback attend attended it",
-    ),
-    "course": ("course", "code number name taking enrolled"),
-    "metadata": ("section group major year tutorial lab ta instructor seat", "number name discussion study"),
+    role: (word_set(words["keys"]), word_set(words["others"]))
+    for role, words in _HEADERS["wordings"]["roles"].items()
 }
 _ASKS_OWN_NAME = (
     r"\bwho (?:are you|you are)$|\b(?:i|we) call you\b|^(?:please )?sign (?:here|in)\b"
@@ -74,7 +18,8 @@ _ASKS_OWN_NAME = (
 )
 _ASKS_WHO = re.compile(
     r"\byour (?:\w+ ){0,2}(?:names?|e ?mail|id|netid|username|phone|initials|(?:student|roll) number)\b"
-    r"|^who is this|\b(?:which|who is your|name of your) (?:ta|tutor|instructor)\b"
+    r"|^who (?:is|s) (?:this|here|there|present|writing|answering|in your)\b"
+    r"|\b(?:which|who is your|name of your) (?:ta|tutor|instructor)\b"
     rf"|{_ASKS_OWN_NAME}|^(?:first |last |full |student )?(?:name|e ?mail|id) (?:if|so|for|to|as(?! many))\b"
     r"|\b(?:partner|teammate|member)s? (?:s )?names?\b|^names? of (?:your )?(?:group|team|partner)"
     r"|\bwho (?:did you work|is your|was your|are your)|^contact (?:info|details)"
@@ -88,11 +33,13 @@ _ABOUT_GRADING = re.compile(
 _INVITES_WRITING = re.compile(
     r"\b(?:mudd|confus|unclear|learn|interest|explain|descri|why\b|comment|question|take ?away|reflect"
     r"|surpris|struggl|suggest|feedback|summar|wonder|anything|something|one thing|own words|important"
-    r"|hardest|trick|improve|main (?:idea|point)|(?:not|didn t|don t) understand|more (?:detail|about))"
+    r"|hardest|trick|improve|main (?:idea|point)|(?:not|didn t|don t) understand|more (?:detail|about))|"
+    + any_of(_HEADERS["questions"]["inviting"], ending="")
 )
 _OFFERS_CHOICES = re.compile(
     r"^(?:how (?:was|is|were|well|much|many|often|long|would you rate|\w+ (?:are|were|do|did|was|is) )"
     r"|(?:do|did|are|were|was|is|have|would|will) (?:you|your|the|this|it|today|there|\w+thing)\b(?!.*\bany)"
+    r"|the (?:teacher|instructor|lecturer|professor|course|workshop|lecture|class|material|slides)s? "
     r"|i |rate\b|which\b)"
     r"|\b(?:rating|scale|select|choose|tick|all that apply|pace|agree)\b"
 )
@@ -100,7 +47,6 @@ _OPENS_A_QUESTION = re.compile(r"^(?:q ?\d|(?:what|which|how|where|when|name|lis
 _TRIMMINGS = re.compile(
     r"^\s*(?:Q?\d+[_:.)]|\(\w+\)|(?i:votre|ton|tus?|su|seu|dein|ihr) )|[(\[].*?[)\]]|\d+\s*$"
 )
-_LONGEST_HEADER = 2_000
 
 
 class Meaning(NamedTuple):
@@ -110,20 +56,12 @@ class Meaning(NamedTuple):
     rank: int
 
 
-def words_of(text: str) -> str:
-    """Lower-case words without accents or punctuation, one space apart."""
-    letters = unicodedata.normalize("NFKD", text[:_LONGEST_HEADER].casefold())
-    return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
-
-
-@lru_cache(maxsize=4096)
-def plain(name: str) -> str:
-    return words_of(name).replace(" ", "")
-
-
+EVENT = Meaning("lecture", 200)
+SURNAME, _GIVEN_NAME = Meaning("name part", 0), Meaning("name part", 1)
+_FIXED_MEANINGS = {"event": EVENT, "surname": SURNAME, "given_name": _GIVEN_NAME}
 _MEANINGS = {
-    plain(name): Meaning(role, rank)
-    for role, names in reversed(_NAMES.items())
+    plain(name): _FIXED_MEANINGS.get(role) or Meaning(role, rank)
+    for role, names in reversed(_HEADERS["names"].items())
     for rank, name in reversed(list(enumerate(names.split())))
 }
 _TYPED_ID = _MEANINGS["participantid"].rank
@@ -136,10 +74,10 @@ def meaning(name: str) -> Meaning | None:
     """The role that a header names. None for a question, and for anything unknown."""
     if found := _MEANINGS.get(plain(name)):
         return None if found.role in ("prompt", "comment") and "?" in name else found
-    if _ABOUT_GRADING.search(name[:_LONGEST_HEADER].strip()):
+    if _ABOUT_GRADING.search(name[:LONGEST_HEADER].strip()):
         return Meaning("metadata", 0)
     # Platforms number their questions, and tell repeated headers apart by a number at the end.
-    bare = _TRIMMINGS.sub(" ", name[:_LONGEST_HEADER])
+    bare = _TRIMMINGS.sub(" ", name[:LONGEST_HEADER])
     if (found := _MEANINGS.get(plain(bare))) and found.role not in ("response", "comment", "prompt"):
         return None if found.role == "lecture" and re.search(r"\d\s*$", name) else found
     return _by_wording(words_of(bare), words_of(name))
@@ -147,6 +85,12 @@ def meaning(name: str) -> Meaning | None:
 
 def role_of(name: str) -> str | None:
     return found.role if (found := meaning(name)) else None
+
+
+def has_header_word(name: str) -> bool:
+    """So that "Group Leader" is no person."""
+    words = set(words_of(name).split())
+    return invites_writing(name) or "team" in words or any(words & keys for keys, _ in _WORDINGS.values())
 
 
 def mentions_identity(name: str) -> bool:
@@ -164,10 +108,14 @@ def is_a_name(header: str) -> bool:
 def _by_wording(bare: str, whole: str) -> Meaning | None:
     if re.search(_ASKS_OWN_NAME, whole) and not _INVITES_WRITING.search(whole):
         return Meaning("student", _TYPED_NAME)
-    words = set(bare.split()).difference(_FILLER.split())
+    words = set(bare.split()) - _FILLER
     for role, (keys, others) in _WORDINGS.items():
-        if words.intersection(keys.split()) and words.issubset(f"{keys} {others}".split()):
-            return _typed_identity(words) if role == "student" else Meaning(role, 100)
+        if words & keys and words <= keys | others:
+            return (
+                _typed_identity(words)
+                if role == "student"
+                else _FIXED_MEANINGS.get(role) or Meaning(role, 100)
+            )
     who, writing = _ASKS_WHO.search(whole), _INVITES_WRITING.search(whole)
     if who and not (writing and writing.start() < who.start()):
         own = re.search(r"\byour (?:\w+ )?(?:name|e ?mail|id)\b", whole)
@@ -178,7 +126,7 @@ def _by_wording(bare: str, whole: str) -> Meaning | None:
 
 def _typed_identity(words: set[str]) -> Meaning:
     if len(words & {"first", "last"}) == 1 and not words & {"surname", "id", "email"}:
-        return Meaning("name part", int("first" in words))
+        return _GIVEN_NAME if "first" in words else SURNAME
     return Meaning("student", _TYPED_NAME if "name" in words else _TYPED_ID)
 
 

@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from muddypoint.reading.cells import sample
-from muddypoint.reading.free_text import CHOICES, EMPTY, PROMPT, Verdict, judge
+from muddypoint.reading.cells import sample, share
+from muddypoint.reading.free_text import CHOICES, EMPTY, IDENTITY, PROMPT, Verdict, judge
 from muddypoint.reading.ignoring import matches
 from muddypoint.reading.lecture_names import is_lecture_heading, is_only_a_lecture
-from muddypoint.reading.markup import clean, html_text
-from muddypoint.reading.names import invites_writing, is_question, meaning, offers_choices, plain, role_of
+from muddypoint.reading.markup import clean
+from muddypoint.reading.names import invites_writing, is_question, meaning, offers_choices, role_of
+from muddypoint.reading.prompts import prompt_names, prompt_text
 from muddypoint.reading.spellings import one_spelling
 from muddypoint.reading.subheaders import is_free_text_type
 from muddypoint.reading.table import Column, Table
+from muddypoint.reading.vocabulary import plain
 
-_TYPE_NAMES = ("itemtype", "polltype", "questiontype", "activitytype", "type")
+_TYPE_NAMES = ("itemtype", "polltype", "questiontype", "activitytype", "qtype", "type")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class Questions:
     found: list[Question] = field(default_factory=list)
     kinds: dict[int, str] = field(default_factory=dict)
     asked: dict[str, str] = field(default_factory=dict)
+    identities: list[Sequence[str]] = field(default_factory=list, repr=False)
 
 
 def find_questions(table: Table, free: list[int], chosen: list[int], ignored: Sequence[str]) -> Questions:
@@ -44,23 +47,28 @@ def find_questions(table: Table, free: list[int], chosen: list[int], ignored: Se
         pairs = [pair for pair in pairs if pair[1] in chosen] if len(chosen) <= len(pairs) else []
     if pairs:
         return _long(table, pairs, ignored, forced=bool(chosen))
-    return _wide(table, chosen or free, forced=bool(chosen))
+    return _wide(table, sorted({*free, *chosen}), chosen, ignored)
 
 
 def _pairs(table: Table, free: list[int]) -> list[tuple[int, int]]:
     """Columns of (prompts, answers): "Question 1" with "Answer 1", or the best named of each."""
     names = {plain(table.columns[index].name): index for index in free}
-    numbered = [
-        (index, names[answer])
+    numbered_roles = {
+        (role_of(match[1]), match[2]): index
         for name, index in names.items()
-        if (match := re.fullmatch(r"(?:question|prompt)(\d+)", name))
-        for answer in (f"answer{match[1]}", f"response{match[1]}")
-        if answer in names
+        if (match := re.fullmatch(r"(\D+)(?<!id)(\d+)", name))
+    }
+    numbered = [
+        (index, numbered_roles["response", number])
+        for (role, number), index in numbered_roles.items()
+        if role == "prompt" and ("response", number) in numbered_roles
     ]
     ranked = sorted((found, index) for index in free if (found := meaning(table.columns[index].name)))
     prompts, answers, comments = (
         [index for found, index in ranked if found.role == role] for role in ("prompt", "response", "comment")
     )
+    if answers and not (prompts and _are_questions(table.columns[prompts[0]])):
+        prompts = [i for i in free if i not in answers and _are_questions(table.columns[i])] or prompts
     if numbered or not prompts or not (answers or comments):
         return numbered
     asked = sample(table.columns[prompts[0]].cells)
@@ -72,29 +80,39 @@ def _pairs(table: Table, free: list[int]) -> list[tuple[int, int]]:
     return [(prompts[0], (texts or answers or comments)[0])]
 
 
+def _are_questions(column: Column) -> bool:
+    """Whether a column holds a few questions over and over, whatever its header."""
+    values = sample(column.cells[:200])
+    is_repeated = len(set(values)) <= len(values) / 3 and all(column.cells[:200])
+    return is_repeated and share(lambda value: value.endswith(("?", "？")), values) >= 0.5
+
+
 def _long(table: Table, pairs: list[tuple[int, int]], ignored: Sequence[str], forced: bool) -> Questions:
-    texts = {
-        answer: clean(table.columns[answer].cells, table.platform.html == "always") for _, answer in pairs
-    }
+    texts = {answer: clean(table.columns[answer].cells, table.platform.is_html) for _, answer in pairs}
     types = next((column.cells for column in table.columns if plain(column.name) in _TYPE_NAMES), None)
     spelling = one_spelling([cell for prompt, _ in pairs for cell in table.columns[prompt].cells])
-    names = {cell: _prompt(usual, table) or table.platform.default_prompt for cell, usual in spelling.items()}
+    names = {
+        cell: prompt_text(usual, table.platform) or table.platform.default_prompt
+        for cell, usual in spelling.items()
+    }
     values = defaultdict(list)
     declared: dict[str, str] = {}
+    default_type = "text" if table.columns[pairs[0][1]].heading.is_free_text else ""
     for prompt, answer in pairs:
         asked = list(map(names.__getitem__, table.columns[prompt].cells))
         for name, text in zip(asked, texts[answer], strict=True):
             values[name].append(text)
         declared |= dict(zip(asked, types, strict=True)) if types else {}
     verdicts = {
-        name: PROMPT if forced else _judge_asked(name, answers, declared.get(name, ""), table)
+        name: PROMPT if forced else _judge_asked(name, answers, declared.get(name, default_type), table)
         for name, answers in values.items()
     }
     verdicts |= {name: Verdict("ignored") for name in values if any(matches(one, name) for one in ignored)}
     taken = _taken(verdicts)
     prompts = {cell: name if name in taken else None for cell, name in names.items()}
     questions = Questions(
-        asked={name: PROMPT.kind if name in taken else v.kind for name, v in verdicts.items()}
+        asked={name: PROMPT.kind if name in taken else v.kind for name, v in verdicts.items()},
+        identities=[values[name] for name, verdict in verdicts.items() if verdict == IDENTITY],
     )
     for prompt, answer in pairs:
         questions.kinds |= {prompt: "names the prompt", answer: "answers"}
@@ -106,7 +124,7 @@ def _long(table: Table, pairs: list[tuple[int, int]], ignored: Sequence[str], fo
 
 def _judge_asked(name: str, answers: list[str], kind: str, table: Table) -> Verdict:
     if role_of(name) in ("student", "name part", "identity"):
-        return Verdict("identity")
+        return IDENTITY
     # A table that someone made for this purpose holds answers, unless its question says otherwise.
     is_made = not table.platform.name and not kind and not offers_choices(name)
     if is_made and invites_writing(name):
@@ -117,10 +135,9 @@ def _judge_asked(name: str, answers: list[str], kind: str, table: Table) -> Verd
     return verdict._replace(doubtful=True) if is_made and verdict != PROMPT else verdict
 
 
-def _wide(table: Table, candidates: list[int], forced: bool) -> Questions:
-    texts = {
-        index: clean(table.columns[index].cells, table.platform.html == "always") for index in candidates
-    }
+def _wide(table: Table, free: list[int], chosen: list[int], ignored: Sequence[str]) -> Questions:
+    candidates, forced = chosen or free, bool(chosen)
+    texts = {index: clean(table.columns[index].cells, table.platform.is_html) for index in candidates}
     verdicts = {i: PROMPT if forced else _judge_column(table, i, sample(texts[i])) for i in candidates}
     names = {index: table.columns[index].name for index in candidates}
     if not forced and any(verdicts[i] == PROMPT and role_of(name) == "response" for i, name in names.items()):
@@ -138,8 +155,10 @@ def _wide(table: Table, candidates: list[int], forced: bool) -> Questions:
     taken = _taken(verdicts)
     questions = Questions(kinds={i: PROMPT.kind if i in taken else v.kind for i, v in verdicts.items()})
     named = [index for index in taken if role_of(table.columns[index].name) == "response"]
-    for index in sorted(taken):
-        name = _prompt(table.columns[index].name, table)
+    for index, name in prompt_names(table, free, {index: texts[index] for index in sorted(taken)}).items():
+        if name != names[index] and plain(name) in map(plain, ignored):
+            questions.kinds[index] = questions.asked[name] = "ignored"
+            continue
         lecture = name if _is_a_lecture(name) else ""
         if lecture or not name or named == [index]:
             name = table.title or table.platform.default_prompt
@@ -154,7 +173,7 @@ def _judge_column(table: Table, index: int, values: list[str]) -> Verdict:
     if column.heading.alias and values and set(values) == {column.heading.alias}:
         return Verdict("multiple choice")
     is_named = role_of(column.name) == "response" or _is_a_lecture(column.name)
-    name = "" if is_named else _prompt(column.name, table)
+    name = "" if is_named else prompt_text(column.name, table.platform)
     return judge(name, values, _declared(column, table.columns[index - 1]), is_named)
 
 
@@ -175,12 +194,3 @@ def _taken(verdicts: dict) -> set:
     return sure or {
         key for key, verdict in verdicts.items() if verdict.doubtful and verdict.kind != "identity"
     }
-
-
-def _prompt(written: str, table: Table) -> str:
-    name = html_text(written) if table.platform.html == "always" else written.strip()
-    if table.platform.name:
-        name = name.replace("\xa0", " ")
-    if table.platform.prompt_affix:
-        name = re.sub(table.platform.prompt_affix, "", name).strip()
-    return name.replace("\r\n", "\n")

@@ -8,13 +8,15 @@ from contextlib import contextmanager
 from muddypoint.errors import MuddypointError
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading.assembling import assemble
-from muddypoint.reading.files import Location, file_name, file_size, read_bytes, source_name
+from muddypoint.reading.documents import read_document
+from muddypoint.reading.files import Location, file_name, file_size, read_bytes, safe_source, source_name
 from muddypoint.reading.folders import CourseFolder, Place, place_of
-from muddypoint.reading.formats import read_grids
-from muddypoint.reading.grid import grid_of_records
+from muddypoint.reading.formats import FOLDER_SUFFIXES, read_grids
+from muddypoint.reading.grid import Grid, grid_of_records
 from muddypoint.reading.options import MAX_FILE_BYTES, ReadOptions
 from muddypoint.reading.report import FileContents, FileReport
 from muddypoint.reading.sheets import find_parts
+from muddypoint.reading.submissions import DOCUMENT_SUFFIXES, submission_of
 from muddypoint.records import Reject
 
 QUICK_BYTES = 200_000
@@ -30,11 +32,11 @@ def read_file(
 ) -> FileContents:
     """A file that cannot be used raises nothing: it gives one reject, and a report with `error` set."""
     location = os.fspath(path)
-    source, place = source_name(location), place_of(location, folder)
-    options = _options_for(source, place, options)
+    source, place = safe_source(location, pseudonymizer), place_of(location, folder)
+    options = _options_for(source_name(location), place, options)
     try:
         with _collector_paused():
-            grids = read_grids(read_bytes(location), file_name(location).suffix, options.encoding)
+            grids = _grids(location, options)
             parts, skipped = find_parts(grids, options)
             del grids
             return assemble(parts, skipped, source, place, pseudonymizer, with_identities)
@@ -67,6 +69,14 @@ def read_records(
         return assemble(parts, skipped, source, place, pseudonymizer, with_identities)
     except MuddypointError as error:
         return _unusable(source, error)
+
+
+def _grids(location: str, options: ReadOptions) -> list[Grid]:
+    data, suffix = read_bytes(location), file_name(location).suffix.lower()
+    is_table = suffix in FOLDER_SUFFIXES and suffix not in DOCUMENT_SUFFIXES
+    if not is_table and (submission := submission_of(source_name(location))):
+        return [read_document(data, suffix, submission, options.encoding)]
+    return read_grids(data, suffix, options.encoding)
 
 
 def _options_for(source: str, place: Place, options: ReadOptions) -> ReadOptions:

@@ -10,9 +10,10 @@ from typing import Any
 
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading.grid import NESTED
-from muddypoint.reading.masking import mask
+from muddypoint.reading.masking import mask_all
 from muddypoint.reading.options import MAX_NAME_CHARACTERS
 from muddypoint.reading.questions import Question
+from muddypoint.reading.roster import Roster
 from muddypoint.reading.timeline import Timeline
 from muddypoint.records import ANONYMOUS, MAX_ANSWER_CHARACTERS, Response
 
@@ -37,6 +38,7 @@ class ResponseMaker:
 
     source: str
     pseudonymizer: Pseudonymizer
+    roster: Roster
     responses: list[Response] = field(default_factory=list)
     blank: int = 0
     unclear_times: int = 0
@@ -56,7 +58,7 @@ class ResponseMaker:
         people = self._with_anonymous(questions, rows, stamps) if is_linked else rows.students
         for question in questions:
             lectures = [question.lecture] * len(stamps) if question.lecture else rows.lectures
-            faults = list(map(_fault, question.answers, rows.courses, lectures, question.prompts))
+            faults = _faults(question.answers, rows.courses, lectures, question.prompts)
             columns = [
                 rows.courses,
                 lectures,
@@ -81,7 +83,7 @@ class ResponseMaker:
 
     def _make(self, *columns: Sequence[Any]) -> None:
         courses, lectures, prompts, answers, students, people, times, stamps, terms = columns
-        texts = list(map(mask, answers))
+        texts = mask_all(answers, self.roster)
         wordings = [text.replace("\r\n", "\n") if "\r" in text else text for text in texts]
         ids = self._numbered(
             self.pseudonymizer.responses(courses, lectures, prompts, students, wordings, stamps)
@@ -125,6 +127,23 @@ def _copy_id(key: str, copy: int) -> str:
 
 def _wording(*texts: str) -> str:
     return "\0".join(sorted(text.replace("\r\n", "\n") for text in texts if text.strip() and text != NESTED))
+
+
+def _faults(
+    texts: Sequence[str],
+    courses: Sequence[str],
+    lectures: Sequence[str | None],
+    prompts: Sequence[str | None],
+) -> list[str | None]:
+    """Most tables have no fault but blanks, which shows without a call for each row."""
+    groups = set(zip(courses, lectures, prompts, strict=True))
+    if (
+        NESTED in texts
+        or max(map(len, texts), default=0) > MAX_ANSWER_CHARACTERS
+        or any(_fault("text", *group) for group in groups)
+    ):
+        return list(map(_fault, texts, courses, lectures, prompts))
+    return [None if text and not text.isspace() else _BLANK for text in texts]
 
 
 def _fault(text: str, course: str, lecture: str | None, prompt: str | None) -> str | None:

@@ -8,9 +8,9 @@ from muddypoint.errors import MuddypointError
 from muddypoint.reading.grid import Grid
 from muddypoint.reading.layout import Layout, course_column, find_layout
 from muddypoint.reading.lecture_names import names_a_lecture
-from muddypoint.reading.names import plain
 from muddypoint.reading.options import ReadOptions
 from muddypoint.reading.table import Table, find_tables
+from muddypoint.reading.vocabulary import plain
 
 # Sheets that hold a teacher's words, often about particular students.
 _ASIDES = re.compile(

@@ -1,5 +1,6 @@
 """Keep one course, lecture or prompt from splitting over the way that its name was typed."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -9,11 +10,11 @@ _STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 def one_spelling(cells: Sequence[str]) -> dict[str, str]:
-    """For each cell, the commonest of those that differ from it only in spacing, quotes or Unicode form."""
+    """For each cell, the commonest of those that differ from it only in case, spacing or quotes."""
     counts = Counter(cells)
     chosen: dict[str, str] = {}
     return {
-        cell: chosen.setdefault(_look(cell), cell.strip())
+        cell: chosen.setdefault(look_of(cell), cell.strip())
         for cell in sorted(counts, key=lambda cell: (-counts[cell], cell))
     }
 
@@ -29,8 +30,9 @@ def names_in(cells: Sequence[str], fills_down: bool) -> list[str]:
     return [last := name or last for name in names]
 
 
-def _look(name: str) -> str:
+def look_of(name: str) -> str:
+    """What the spellings of one name share. "BIO 101" and "bio101" look alike."""
     # Not NFKC, which would take "Part ²" for "Part 2".
     widths = (unicodedata.normalize("NFKC", char) if "！" <= char <= "～" else char for char in name)
     plain = name if name.isascii() else unicodedata.normalize("NFC", "".join(widths)).translate(_STRAIGHT)
-    return " ".join(plain.split())
+    return re.sub(r"(?<=[^\W\d]) (?=\d)", "", " ".join(plain.casefold().split()))

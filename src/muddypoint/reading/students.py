@@ -1,12 +1,15 @@
 """Tell from a row's identity columns whose it is."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterable, Sequence
+from itertools import compress, repeat
 
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading.cells import names_nobody
 from muddypoint.reading.grid import NESTED
+from muddypoint.reading.layout import Layout
+from muddypoint.reading.names import SURNAME, is_a_name, meaning, role_of
+from muddypoint.reading.roster import Roster
 from muddypoint.reading.table import Column
 
 
@@ -53,6 +56,28 @@ def linked_identities(
         if student:
             linked[student].add(link)
     return linked
+
+
+def roster_of(layouts: Iterable[Layout]) -> Roster:
+    roster = Roster()
+    for layout in layouts:
+        for parts in layout.students:
+            surnames = [part for part in parts if meaning(part.name) == SURNAME]
+            if surnames or len(parts) > 1:
+                given = [part for part in parts if part not in surnames][:1]
+                roster.add(
+                    map(
+                        "{}, {}".format, (surnames or parts)[0].cells, given[0].cells if given else repeat("")
+                    )
+                )
+            else:
+                roster.add(
+                    parts[0].cells,
+                    are_logins=role_of(parts[0].name) == "student" and not is_a_name(parts[0].name),
+                )
+        for cells in layout.identities:
+            roster.add(cells, are_logins=True)
+    return roster
 
 
 def identity_cells(parts: list[Column]) -> Sequence[str]:

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 
 from muddypoint.reading.cells import is_figure
 from muddypoint.reading.grid import Row
-from muddypoint.reading.header import filled
-from muddypoint.reading.names import plain, role_of
+from muddypoint.reading.header import filled, header_votes, is_prompt_line
+from muddypoint.reading.names import is_question, role_of
 from muddypoint.reading.platforms import Platform
+from muddypoint.reading.vocabulary import plain
 
 _IMPORT_ID = re.compile(r"ImportId\W+([\w#.-]+)(?:.*?timeZone\W+([\w/+-]+))?")
+_CODE = re.compile(r"(?:Q|QID|V)\d+(?:[._]\w+)*", re.IGNORECASE)
 _FREE_TEXT = re.compile(
-    r"essay|open.?(?:text|ended.*)|(?:short|long|free).?(?:answer|text)|word.?cloud|text", re.I
+    r"essay|paragraph|open.?(?:text|ended.*)|(?:short|long|free).?(?:answer|text)|word.?cloud|text", re.I
 )
 _CHOICE = re.compile(
     r".*(?:choice|rating|ranking|true.?false|matching|numeric|multi.?answer|scale|ordering|categorization"
@@ -23,12 +25,16 @@ _CHOICE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """`alias` is the platform's own id, such as Q3. `is_free_text` is None unless the file says."""
+    """`alias` is the platform's own id, such as Q3. `is_free_text` is None unless the file says.
+
+    `copy` tells apart questions with the same words.
+    """
 
     name: str
     alias: str = ""
     is_free_text: bool | None = None
     timezone: str | None = None
+    copy: int = 0
 
 
 def is_free_text_type(kind: str) -> bool | None:
@@ -46,7 +52,7 @@ def read_headings(header: Row, below: Sequence[Row], platform: Platform) -> tupl
             continue
         if any(cell.startswith("{") and "ImportId" in cell for cell in cells):
             headings = [_with_import_id(heading, cell) for heading, cell in pairs]
-        elif not used and platform.name == "Qualtrics" and _are_labels(cells):
+        elif not used and _are_labels(header, cells, below[count:], platform):
             headings = [_with_label(heading, cell, platform) for heading, cell in pairs]
         elif not used and _is_survey_monkey_row(cells, platform):
             headings = _with_parts(pairs)
@@ -58,9 +64,18 @@ def read_headings(header: Row, below: Sequence[Row], platform: Platform) -> tupl
     return headings, used
 
 
-def _are_labels(cells: list[str]) -> bool:
-    """In any language: a row of responses always has a date or a number."""
-    return sum(bool(role_of(cell)) for cell in cells) > 1 or (all(cells) and not any(map(is_figure, cells)))
+def _are_labels(header: Row, cells: list[str], below: Sequence[Row], platform: Platform) -> bool:
+    """Whether a row gives the wording of the columns whose codes, such as Q1, are in the header."""
+    if platform.name == "Qualtrics":
+        # In any language: a row of responses always has a date or a number.
+        return sum(bool(role_of(cell)) for cell in cells) > 1 or (
+            all(cells) and not any(map(is_figure, cells))
+        )
+    worded = [cell for code, cell in zip(header, cells, strict=True) if _CODE.fullmatch(code.strip())]
+    are_asked = [cell.endswith(("?", ":", "？")) or bool(role_of(cell)) for cell in worded]
+    if not worded or not all(worded) or sum(are_asked) < len(worded) / 2 or not any(map(is_question, worded)):
+        return False
+    return header_votes(tuple(cells), below) > max(len(worded), 2 - is_prompt_line(worded[0]))
 
 
 def _are_types(cells: list[str]) -> bool:
@@ -74,7 +89,7 @@ def _is_survey_monkey_row(cells: list[str], platform: Platform) -> bool:
 def _with_label(heading: Heading, label: str, platform: Platform) -> Heading:
     """A question that its author tagged "Name" or "Lecture" keeps that role."""
     is_tagged = role_of(heading.name) not in (None, "response", "comment", "prompt", "metadata")
-    is_kept = is_tagged or not label or (plain(heading.name) in platform.excluded and not role_of(label))
+    is_kept = is_tagged or not label or (platform.exclusions(heading.name) and not role_of(label))
     return Heading(heading.name, label) if is_kept else Heading(label, heading.name)
 
 

@@ -9,21 +9,23 @@ from operator import itemgetter
 from typing import Self
 
 from muddypoint.errors import MuddypointError
+from muddypoint.reading.brightspace import by_submission
 from muddypoint.reading.grid import Grid, Row, check_size
-from muddypoint.reading.header import filled, find_header, is_prompt_line
+from muddypoint.reading.header import filled, find_header, header_votes, is_prompt_line
 from muddypoint.reading.lecture_names import is_lecture_heading
-from muddypoint.reading.names import plain, role_of
+from muddypoint.reading.names import role_of
+from muddypoint.reading.notes import read_notes
 from muddypoint.reading.options import HEADER_SEARCH_ROWS
-from muddypoint.reading.platforms import Platform, find_platform
+from muddypoint.reading.platforms import GENERAL, Platform, find_platform
 from muddypoint.reading.subheaders import Heading, read_headings
 from muddypoint.reading.typed import (
     implied_header,
     is_sideways,
     is_total,
-    signed_lines,
     stacked_lectures,
     turned,
 )
+from muddypoint.reading.vocabulary import plain
 
 NO_ANSWERS = "no 'response' column, and no question with free-text answers"
 
@@ -68,7 +70,7 @@ def find_tables(grid: Grid, header_row: int | None = None) -> list[Table]:
             raise MuddypointError(f"header_row is {header_row}, but there are only {len(grid.rows)} rows")
         return [_table(grid, grid.rows[header_row - 1], header_row, len(grid.rows))]
     if grid.is_plain_text:
-        return [_lines(grid)]
+        return [_notes(grid)]
     if polls := _polls(grid):
         return polls
     top = grid.rows[:HEADER_SEARCH_ROWS]
@@ -80,7 +82,7 @@ def find_tables(grid: Grid, header_row: int | None = None) -> list[Table]:
         return find_tables(dataclasses.replace(grid, rows=turned(top)), header_row=1)
     index = find_header(top)
     # A first answer can read like a question, and the name beside it must not become a header.
-    is_unsure = index is None or not any(map(role_of, top[index]))
+    is_unsure = index is None or header_votes(top[index], top[index + 1 :]) <= 0
     if is_unsure and (implied := implied_header(top, index is None and is_lecture_heading(grid.name))):
         return [_table(grid, implied, 0, len(grid.rows))]
     if index is None:
@@ -89,16 +91,16 @@ def find_tables(grid: Grid, header_row: int | None = None) -> list[Table]:
     return [_table(grid, grid.rows[index], index + 1, len(grid.rows), _question_in(grid.rows[:index]))]
 
 
-def _lines(grid: Grid) -> Table:
-    first = next((index for index, row in enumerate(grid.rows) if filled(row)), 0)
-    line = "".join(grid.rows[first]) if grid.rows else ""
-    name, start = (
-        (line, first + 1) if role_of(line) == "response" or is_prompt_line(line) else ("response", 0)
+def _notes(grid: Grid) -> Table:
+    header, rows, numbers = read_notes([row[0] for row in grid.rows])
+    headings = [Heading(name, is_free_text=True if name == "response" else None) for name in header]
+    return Table(
+        grid.name, GENERAL, "", _columns(headings, rows), numbers, [len(header)] * len(rows), {}, False
     )
-    if signed := signed_lines(grid.rows[start:]):
-        grid = dataclasses.replace(grid, rows=grid.rows[:start] + signed)
-        return _table(grid, ("name", name), start, len(grid.rows))
-    return _table(grid, (name,), start, len(grid.rows))
+
+
+def _columns(headings: list[Heading], rows: Sequence[Row]) -> list[Column]:
+    return [Column(heading, list(map(itemgetter(i), rows))) for i, heading in enumerate(headings)]
 
 
 def _polls(grid: Grid) -> list[Table]:
@@ -148,7 +150,7 @@ def _table(grid: Grid, header: Row, start: int, end: int, title: str = "") -> Ta
             rejects[numbers[index]] = f"{widths[index]} cells under a header of {width}; {advice}"
         rows[index] = (rows[index] + ("",) * width)[:width] if filled(rows[index]) else ("",) * width
     for index, heading in enumerate(headings):
-        for pattern, reason in platform.excluded.get(plain(heading.name), {}).items():
+        for pattern, reason in platform.exclusions(heading.name).items():
             matches = re.compile(rf"\s*(?:{pattern})\s*", re.IGNORECASE).fullmatch
             rejects |= {n: reason for n, row in zip(numbers, rows, strict=True) if matches(row[index])}
     if grid.header is None and not platform.name:
@@ -162,7 +164,14 @@ def _table(grid: Grid, header: Row, start: int, end: int, title: str = "") -> Ta
     keep = [
         n not in rejects and any(row) and row not in repeated for n, row in zip(numbers, rows, strict=True)
     ]
-    rows = list(compress(rows, keep))
-    columns = [Column(heading, list(map(itemgetter(i), rows))) for i, heading in enumerate(headings)]
-    numbers_kept, widths = list(compress(numbers, keep)), list(compress(widths, keep))
-    return Table(grid.name, platform, title, columns, numbers_kept, widths, rejects, grid.header is None)
+    rows, kept, widths = (
+        list(compress(rows, keep)),
+        list(compress(numbers, keep)),
+        list(compress(widths, keep)),
+    )
+    if platform.name == "D2L Brightspace":
+        headings, rows, kept = by_submission(headings, rows, kept)
+        widths = [len(headings)] * len(rows)
+    return Table(
+        grid.name, platform, title, _columns(headings, rows), kept, widths, rejects, grid.header is None
+    )

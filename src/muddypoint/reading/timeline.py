@@ -30,9 +30,9 @@ class Timeline:
         """Each time's spelling for ids. It ignores `zone`, which a user may correct later."""
         if not any(self.cells):
             return self.cells
-        times = (
-            t.replace(tzinfo=UTC) if t and self.zone and t.tzinfo is self.zone else t for t in self.times
-        )
+        times = self.times
+        if self.zone:
+            times = [t.replace(tzinfo=UTC) if t and t.tzinfo is self.zone else t for t in times]
         return list(map(time_identity, self.cells, times))
 
     def local(self, moment: datetime) -> datetime:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from muddypoint.reading.grid import NESTED
-from muddypoint.reading.names import words_of
+from muddypoint.reading.vocabulary import load, words_of
 
 _NUMERIC_DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)[/.-](\d{4}|\d\d)(?!\d)")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?\s*(?:([ap])\.?\s?m\b\.?)?\s*", re.IGNORECASE)
@@ -20,22 +20,7 @@ _UNIX_TIME = re.compile(r"\d{10}(?:\d{3})?(?:\.\d+)?")
 _SPREADSHEET_DAYS = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _LONGEST_TIME = 80
-# Moodle writes months in the site's language: French, German, Spanish, Italian, Portuguese or Dutch.
-_MONTHS = (
-    "janvier januar enero gennaio janeiro januari",
-    "fevrier februar febrero febbraio fevereiro februari",
-    "mars marz marzo marco maart",
-    "avril april abril aprile",
-    "mai mayo maggio maio mei",
-    "juin juni junio giugno junho",
-    "juillet juli julio luglio julho",
-    "aout august agosto augustus",
-    "septembre september septiembre settembre setembro",
-    "octobre oktober octubre ottobre outubro",
-    "novembre november noviembre novembro",
-    "decembre dezember diciembre dicembre dezembro december",
-)
-_MONTH_NUMBERS = {name: n for n, names in enumerate(_MONTHS, 1) for name in names.split()}
+_MONTH_NUMBERS = {name: n for n, names in enumerate(load("cells")["months"], 1) for name in names.split()}
 
 is_clock = _CLOCK.fullmatch
 

@@ -16,7 +16,6 @@ _SHAPES: dict[str, Callable[[str], object]] = {
     "submitted_at": is_timestamp,
     "name": is_personal_name,
 }
-_SIGNED = re.compile(r"([^:\t]{3,80}?)(?:: |\t| [-–—] )(.*)", re.DOTALL)
 _TOTAL = re.compile(r"\s*(?:(?:grand )?totals?|count|sum|average)(?: responses| students)?:?\s*", re.I)
 
 
@@ -38,20 +37,6 @@ def _implied_name(cells: list[str]) -> str:
         if share(fits, values) >= MOST:
             return name if fits(cells[0]) else "?"
     return "response" if share(is_prose, values) >= 0.3 else "?"
-
-
-def signed_lines(lines: Sequence[Row]) -> list[Row] | None:
-    """Each line as (name, answer), if nearly all read like "Ann Lee: the proof"."""
-    top = [_signed(line[0]) for line in lines[:200] if filled(line)]
-    if len(top) < 3 or sum(bool(name) for name, _ in top) < MOST * len(top):
-        return None
-    return [_signed("".join(line)) for line in lines]
-
-
-def _signed(line: str) -> tuple[str, str]:
-    match = _SIGNED.fullmatch(line.strip())
-    is_signed = match and (is_personal_name(match[1]) or is_email(match[1]))
-    return (match[1], match[2].strip()) if match and is_signed else ("", line)
 
 
 def is_sideways(top: Sequence[Row]) -> bool:

@@ -64,6 +64,11 @@ def unzip(data: bytes, suffixes: tuple[str, ...]) -> list[tuple[str, bytes]]:
         return [(name, archive.read(name)) for name in sorted(names)]
 
 
+def check_unpacked_size(data: bytes) -> None:
+    with _opened(data):
+        return
+
+
 @contextmanager
 def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
     try:
