@@ -74,17 +74,17 @@ def cloud(closed_endpoint):
     with pytest.MonkeyPatch.context() as patch:
         for name in [n for n in os.environ if n.startswith(("AWS_", "GOOGLE_", "MUDDYPOINT_MACHINE"))]:
             patch.delenv(name)
-        for name in ("AWS_ENDPOINT_URL", "AWS_METADATA_ENDPOINT", "GOOGLE_BASE_URL"):
+        for name in ("AWS_ENDPOINT_URL", "AWS_EC2_METADATA_SERVICE_ENDPOINT", "GOOGLE_BASE_URL"):
             patch.setenv(name, f"http://{closed_endpoint}")
+        for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG", "CLOUDSDK_CONFIG"):
+            patch.setenv(name, os.devnull)
         for name in ("GCE_METADATA_HOST", "GCE_METADATA_ROOT", "GCE_METADATA_IP"):
             patch.setenv(name, closed_endpoint)
         for name in ("NO_PROXY", "no_proxy"):
             patch.setenv(name, f"{HOST},localhost,{os.environ.get(name, '')}")
         patch.setenv("AWS_ACCESS_KEY_ID", "dummy")
         patch.setenv("AWS_SECRET_ACCESS_KEY", "dummy-secret")
-        account = {"disable_oauth": True, "client_email": "", "private_key": "", "private_key_id": ""}
-        account["gcs_base_url"] = f"http://{closed_endpoint}"
-        patch.setenv("GOOGLE_SERVICE_ACCOUNT_KEY", json.dumps(account))
+        patch.setenv("GOOGLE_BEARER_TOKEN", "dummy")
         yield patch
 
 

@@ -8,6 +8,7 @@ import requests
 
 from muddypoint.errors import MuddypointError
 from muddypoint.reading import find_files
+from muddypoint.reading.buckets import retrying
 from muddypoint.reading.files import read_bytes
 from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.store.folder import Store
@@ -17,9 +18,8 @@ ODD_NAMES = ["Été 2026/week 1.csv", "a#b?c.csv", "100%25 [final].csv", "x+y&z=
 
 
 @pytest.mark.parametrize("url", ["s3://university/out", "gs://university/out"])
-def test_missing_credentials_are_named_before_any_request(url, monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    for name in ("AWS_SECRET_ACCESS_KEY", "GOOGLE_SERVICE_ACCOUNT_KEY"):
+def test_missing_credentials_are_named_before_any_request(url, monkeypatch):
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "GOOGLE_BEARER_TOKEN"):
         monkeypatch.delenv(name)
     with pytest.raises(MuddypointError, match=r"no credentials for .*MUDDYPOINT_MACHINE_CREDENTIALS=1"):
         Store(url).key_fingerprint()
@@ -110,6 +110,7 @@ def test_a_missing_bucket_is_named(s3):
 
 def test_a_server_that_is_down_is_not_taken_for_an_empty_store(monkeypatch, closed_endpoint):
     monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://{closed_endpoint}")
+    monkeypatch.setattr(retrying, "RETRY_SECONDS", 0.1)
     with (
         pytest.raises(MuddypointError, match="cannot reach the server"),
         open_store("s3://university", "key"),

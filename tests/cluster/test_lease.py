@@ -108,9 +108,9 @@ def test_a_writer_that_stalls_in_mid_write_does_not_undo_its_successor(place, st
 
 
 @pytest.mark.server
-def test_a_server_that_ignores_conditions_is_refused(place, monkeypatch):
+def test_a_server_that_ignores_conditions_is_refused(s3, monkeypatch):
     monkeypatch.setattr(Buckets, "replace_version", lambda fs, path, content, _: fs.pipe_file(path, content))
-    with pytest.raises(MuddypointError, match="ignores conditional writes"), locked(Store(place)):
+    with pytest.raises(MuddypointError, match="ignores conditional writes"), locked(Store(f"{s3}/lax")):
         pass
 
 

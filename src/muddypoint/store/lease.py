@@ -79,8 +79,11 @@ class _Lease:
         self._fs.replace_version(self._path, content.encode(), version)
 
     def _check_server(self) -> None:
-        """Some S3 look-alikes ignore the conditions, which would let two writers both win."""
-        for stale in (None, {"e_tag": '"0"', "version": "1"}):
+        """Some S3 look-alikes ignore the conditions, which would let two writers both win.
+
+        Google always keeps to them, and would count these tries against its one write a second.
+        """
+        for stale in (None, '"0"') if self._fs.protocol == "s3" else ():
             with suppress(ChangedError):
                 self._write(stale, held=False)
                 raise MuddypointError(

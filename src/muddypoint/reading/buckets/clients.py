@@ -1,73 +1,78 @@
-"""obstore's clients, set up from the environment, and their errors in plain words."""
+"""botocore's clients, set up from the environment. Google's XML API is S3's, but for a few headers."""
 
 import os
-import re
-from datetime import timedelta
-from functools import lru_cache
-from pathlib import Path
+from functools import lru_cache, partial
 from typing import Any
 
-from obstore import exceptions
-from obstore.store import GCSStore, S3Store
+import botocore.session
+from botocore import UNSIGNED
+from botocore.config import Config
 
 from muddypoint.errors import MuddypointError
 
 MACHINE_VARIABLE = "MUDDYPOINT_MACHINE_CREDENTIALS"
 
-# Any one of these sets is enough. With none, obstore would ask the cloud's metadata address.
-_CREDENTIALS = {
-    "s3": (
-        ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"),
-        ("AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN"),
-        ("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",),
-        ("AWS_CONTAINER_CREDENTIALS_FULL_URI", "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE"),
-    ),
-    "gs": (("GOOGLE_APPLICATION_CREDENTIALS",), ("GOOGLE_SERVICE_ACCOUNT_KEY",), ("GOOGLE_BEARER_TOKEN",)),
-}
-_TIMEOUTS: Any = {"timeout": timedelta(minutes=15), "read_timeout": timedelta(seconds=30)}
-_RETRIES: Any = {"max_retries": 6, "retry_timeout": timedelta(seconds=30)}
+_VARIABLES = ("AWS_", "GOOGLE_", "CLOUDSDK_CONFIG", "APPDATA", "HOME", MACHINE_VARIABLE)
+_CONFIG = Config(
+    connect_timeout=10,
+    read_timeout=20,
+    # botocore limits retries by their number, and retrying.py by their time.
+    retries={"total_max_attempts": 1},
+    # Many servers that speak S3's API refuse its newer checksums.
+    request_checksum_calculation="when_required",
+    response_checksum_validation="when_required",
+)
 
 
-def client_for(scheme: str, bucket: str) -> S3Store | GCSStore:
-    """obstore reads the environment when a client is made, so other settings need another client."""
-    settings = frozenset(item for item in os.environ.items() if item[0].startswith(("AWS_", "GOOGLE_")))
-    return _client(scheme, bucket, settings)
+def client_for(scheme: str) -> Any:
+    """A client keeps the environment that it was made in, so other settings need another client."""
+    return _client(scheme, frozenset((n, os.environ[n]) for n in os.environ if n.startswith(_VARIABLES)))
 
 
-@lru_cache(maxsize=16)
-def _client(scheme: str, bucket: str, settings: frozenset[tuple[str, str]]) -> S3Store | GCSStore:
-    _require_credentials(scheme)
-    plain = any(
-        value.startswith("http://") for name, value in settings if "ENDPOINT" in name or "BASE_URL" in name
-    )
-    kind = S3Store if scheme == "s3" else GCSStore
-    return kind(bucket, client_options={**_TIMEOUTS, "allow_http": plain}, retry_config=_RETRIES)
-
-
-def _require_credentials(scheme: str) -> None:
-    given = any(all(map(os.environ.get, names)) for names in _CREDENTIALS[scheme])
-    logged_in = (
-        scheme == "gs"
-        and Path.home().joinpath(".config/gcloud/application_default_credentials.json").exists()
-    )
-    if not (given or logged_in or os.environ.get(MACHINE_VARIABLE) == "1"):
+@lru_cache(maxsize=8)
+def _client(scheme: str, settings: frozenset[tuple[str, str]]) -> Any:
+    may_ask_machine = os.environ.get(MACHINE_VARIABLE) == "1"
+    client = _amazon(may_ask_machine) if scheme == "s3" else _google(may_ask_machine)
+    if client is None:
+        keys = (
+            "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
+            if scheme == "s3"
+            else "GOOGLE_APPLICATION_CREDENTIALS"
+        )
         raise MuddypointError(
-            f"no credentials for {scheme}://. Set {' and '.join(_CREDENTIALS[scheme][0])}, "
+            f"no credentials for {scheme}://. Set {keys}, "
             f"or {MACHINE_VARIABLE}=1 to use this cloud machine's own."
         )
+    client.meta.events.register("before-sign.s3", _send_at_once)
+    return client
 
 
-def cause_of(error: Exception) -> str:
-    """obstore's message runs to a page, with the server's reply and a Rust value in it."""
-    message = str(error).partition("\n\nDebug source")[0]
-    if isinstance(error, exceptions.PermissionDeniedError | exceptions.UnauthenticatedError):
-        return "the server refused the credentials, or they do not allow this"
-    if "without LOCATION" in message:
-        return "the bucket is in another region: set AWS_REGION"
-    if "NoSuchBucket" in message:
-        return "no such bucket"
-    if code := re.search(r"<Code>(\w+)</Code>", message):
-        return f"the server answered {code[1]}"
-    if "error sending request" in message:
-        return "cannot reach the server"
-    return " ".join(message.split())[:300]
+def _amazon(may_ask_machine: bool) -> Any:
+    session = botocore.session.Session()
+    if not may_ask_machine:
+        session.get_component("credential_provider").remove("iam-role")
+    if session.get_credentials() is None:
+        return None
+    return session.create_client("s3", region_name=os.environ.get("AWS_REGION") or None, config=_CONFIG)
+
+
+def _google(may_ask_machine: bool) -> Any:
+    from muddypoint.reading.buckets import google
+
+    if (credentials := google.find_credentials(may_ask_machine)) is None:
+        return None
+    # Nothing that the user has set up for Amazon applies here.
+    no_profile = dict.fromkeys(("profile", "config_file", "credentials_file"), (None, None, None, None))
+    client = botocore.session.Session(no_profile).create_client(
+        "s3",
+        region_name="auto",
+        endpoint_url=os.environ.get("GOOGLE_BASE_URL") or "https://storage.googleapis.com",
+        config=_CONFIG.merge(Config(signature_version=UNSIGNED, s3={"addressing_style": "path"})),
+    )
+    client.meta.events.register("before-send.s3", partial(google.restate, credentials))
+    return client
+
+
+def _send_at_once(request: Any, **_: Any) -> None:
+    """Objects are small, so asking leave to send one would only cost a round trip."""
+    del request.headers["Expect"]
