@@ -36,11 +36,10 @@ class Pseudonymizer:
 
     def student(self, course: str, identity: str) -> str:
         """The same within a course however the id is cased or spaced, and unrelated across courses."""
-        course = unicodedata.normalize("NFC", course)
         identity = " ".join(unicodedata.normalize("NFKC", identity).split()).casefold()
-        inner, outer = _padded(self._student_key)
+        inner, outer = _started(self._student_key, course)
         inner, outer = inner.copy(), outer.copy()
-        inner.update(course.encode() + _SEPARATOR + identity.encode())
+        inner.update(identity.encode())
         outer.update(inner.digest())
         return outer.hexdigest()[:20]
 
@@ -59,13 +58,15 @@ class Pseudonymizer:
         return f"Pseudonymizer(fingerprint={self.fingerprint!r})"
 
 
-@lru_cache(maxsize=8)
-def _padded(key: bytes) -> tuple[Any, ...]:
-    """HMAC-SHA-256's inner and outer hashes after their first block, as RFC 2104 advises for speed.
+@lru_cache(maxsize=1024)
+def _started(key: bytes, course: str) -> tuple[Any, Any]:
+    """The inner and outer hashes of HMAC-SHA-256 up to the identity, kept for speed as RFC 2104 suggests.
 
     They do not pickle, so a Pseudonymizer cannot hold them.
     """
-    return tuple(hashlib.sha256(bytes(byte ^ pad for byte in key.ljust(64, b"\0"))) for pad in (0x36, 0x5C))
+    inner, outer = (bytes(byte ^ pad for byte in key.ljust(64, b"\0")) for pad in (0x36, 0x5C))
+    prefix = unicodedata.normalize("NFC", course).encode() + _SEPARATOR
+    return hashlib.sha256(inner + prefix), hashlib.sha256(outer)
 
 
 def key_path() -> Path:

@@ -1,3 +1,4 @@
+import hmac
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -50,3 +51,9 @@ def test_an_emptied_key_file_is_not_replaced(no_key):
     key_path().write_text("")
     with pytest.raises(MuddypointError, match="is empty"):
         Pseudonymizer.load()
+
+
+def test_a_pseudonym_is_an_hmac_of_the_course_and_the_id():
+    key = hmac.digest(b"k", b"student", "sha256")
+    expected = hmac.digest(key, "Écologie".encode() + b"\xffann lee", "sha256").hex()[:20]
+    assert Pseudonymizer("k").student("Écologie", " Ann  Lee") == expected

@@ -35,7 +35,6 @@ def sizes(contents):
     return Counter(response.prompt for response in contents.responses)
 
 
-@pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("question", [MUDDY, "Still foggy", "Co było niejasne", "q2_text", "哪里不懂"])
 @pytest.mark.parametrize(
     ("header", "cells"),
@@ -47,10 +46,10 @@ def sizes(contents):
         ("", "1 2 3 4 5 6 7 8"),
     ],
 )
-def test_a_first_row_of_headers_whatever_its_words(read, header, cells, question, separator):
+def test_a_first_row_of_headers_whatever_its_words(read, header, cells, question):
     rows = [(header, question), *zip(cells.split(), SAID, strict=True)]
-    text = "\n".join(f'{a}{separator}"{b}"' for a, b in rows)
-    assert sizes(read(text)) == {question: 8}
+    for separator in ",;\t":
+        assert sizes(read("\n".join(f'{a}{separator}"{b}"' for a, b in rows))) == {question: 8}
 
 
 def test_headers_over_nothing_but_prose(read):

@@ -9,8 +9,9 @@ from muddypoint.reading.header import filled
 from muddypoint.reading.subheaders import Heading
 from muddypoint.reading.vocabulary import plain
 
-# Written response, long answer, short answer and multi-short answer.
-_WRITTEN, _SHORT = ("WR", "LA"), ("SA", "MSA")
+# Multiple choice, true or false, multi-select, matching, ordering, Likert, blanks and arithmetic.
+_CLOSED = ("mc", "tf", "ms", "mat", "ord", "lik", "fib", "22", "x10")
+_SHORT_ANSWERS = ("sa", "msa")
 _ABOUT_THE_ANSWER = (
     *("section", "q", "qtype", "qtitle", "qtext", "bonus", "difficulty"),
     *("answer", "answermatch", "score", "outof", "responses"),
@@ -37,14 +38,19 @@ def by_submission(
             continue
         if not (text := cells["qtext"].strip() or cells.get("qtitle", "").strip()):
             continue
-        kind, who = cells["qtype"].strip().upper(), (block, person, *(row[index] for index in own))
+        kind, who = plain(cells["qtype"]), (block, person, *(row[index] for index in own))
         # Two questions of one quiz may have the same words.
         if (place := cells.get("q", "")) not in places[who, text]:
             places[who, text].append(place)
-        is_written = kind in _WRITTEN + _SHORT
+        is_written = kind not in _CLOSED and plain(cells.get("answermatch", "")) not in (
+            "checked",
+            "unchecked",
+        )
         question = Heading(text, "", is_written, copy=places[who, text].index(place))
         # For a short answer, "Answer" holds the teacher's key, and "Answer Match" what the student typed.
-        is_matched = kind in _SHORT and (cells.get("answermatch", "").strip() or "responses" not in cells)
+        is_matched = kind in _SHORT_ANSWERS and (
+            cells.get("answermatch", "").strip() or "responses" not in cells
+        )
         answer = cells.get("answermatch", "") if is_matched else cells["answer"]
         # Anonymous submissions of the same minute differ only in that the questions come round again.
         answered[who, question] += is_written

@@ -69,9 +69,10 @@ def _is_half_header(top: Sequence[Row], index: int) -> bool:
 
 def header_votes(row: Row, below: Sequence[Row]) -> int:
     """Above zero if a row's cells read like names for the cells under them, and below if like data."""
-    rest = [other for other in below if other != row]
+    # Cut to a length that keeps patterns quick.
+    rest = [[cell.strip()[:300] for cell in other] for other in below if other != row]
     return sum(
-        _vote(cell.strip(), [other[i].strip() for other in rest if i < len(other) and other[i].strip()])
+        _vote(cell.strip(), [other[i] for other in rest if i < len(other) and other[i]])
         for i, cell in enumerate(row)
         if cell.strip()
     )
@@ -100,7 +101,9 @@ def _vote(cell: str, column: list[str]) -> int:
 
 
 def _is_datum(cell: str) -> bool:
-    return bool(is_figure(cell) or is_email(cell) or re.fullmatch(r"\S*\d\S*", cell)) or is_timestamp(cell)
+    return bool(is_figure(cell) or is_email(cell) or re.fullmatch(r"[^\s\d]*\d\S*", cell)) or is_timestamp(
+        cell
+    )
 
 
 def header_score(row: Row) -> int:

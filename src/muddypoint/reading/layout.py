@@ -42,6 +42,8 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     taken = {index for role, indexes in roles.items() if role not in ANSWER_ROLES for index in indexes}
     free = [index for index in range(len(columns)) if index not in taken]
     questions = find_questions(table, free, chosen, options.ignore_columns)
+    if not questions.found and not table.numbers and not table.rejects:
+        raise MuddypointError("a header with no rows under it")
     if not questions.found:
         raise MuddypointError(f"{NO_ANSWERS}; name the column of answers with --prompt-column")
     students = _students(table, roles, options)

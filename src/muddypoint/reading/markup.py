@@ -73,7 +73,9 @@ def html_text(cell: str) -> str:
 
 def without_links(text: str) -> str:
     """Keep the formula of an equation, and nothing of an upload: its name and address tell whose it is."""
-    text = _CANVAS_FILE.sub(_upload_mask, _CANVAS_EQUATION.sub(r"\1", text))
+    if "/equation_images/" in text:
+        text = _CANVAS_EQUATION.sub(r"\1", text)
+    text = _CANVAS_FILE.sub(_upload_mask, text)
     return _PRIVATE_ADDRESS.sub(LINK_MASK, text) if "/users/" in text or "verifier=" in text else text
 
 

@@ -1,12 +1,12 @@
 """Mask what tells who wrote an answer: ways to reach a student, ids, names and links to uploads."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from collections.abc import Iterable, Sequence
 
 from muddypoint.reading.markup import without_links
 from muddypoint.reading.roster import ID_MASK, Roster
-from muddypoint.reading.signatures import MAY_HOLD_OWN_NAME, without_own_name
+from muddypoint.reading.signatures import without_own_name
+from muddypoint.reading.suspects import suspects
 
 EMAIL_MASK, PHONE_MASK = "[email]", "[phone]"
 
@@ -55,14 +55,8 @@ _GIVEN_AS_ID = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _GIVEN_AS_LOGIN = re.compile(r"(\bmy (?:net ?id|user ?name|login|student id) is )[a-z]+\d\w*", re.IGNORECASE)
-# A link, an address, a number of four digits or more, or five characters with a digit among them.
-_MAY_HOLD_CONTACT = (
-    r"/files/|/equation_images/|/media_objects|verifier=|@|[\[(]at[\])]|\d(?:[ ()./-]{0,2}\d){3}"
-)
-_MAY_HOLD_CONTACT += (
-    r"|[A-Za-z.]{4}\d|[A-Za-z.]{3}\d\w|[A-Za-z.]{2}\d\w\w|\d\w{3}[A-Za-z]|[A-Za-z]\d\w{3}| is [A-Za-z]+\d"
-)
-_FEW, _BATCH = 50, 100_000
+# Below this many answers, masking them all is quicker than choosing among them.
+_FEW = 50
 
 
 def mask_again(texts: Iterable[str]) -> list[str]:
@@ -72,7 +66,7 @@ def mask_again(texts: Iterable[str]) -> list[str]:
 
 def mask_all(texts: Sequence[str], roster: Roster) -> list[str]:
     masked = list(texts)
-    for row in _suspects(texts, roster) if len(texts) > _FEW else range(len(texts)):
+    for row in suspects(texts, roster) if len(texts) > _FEW else range(len(texts)):
         masked[row] = mask(texts[row], roster)
     return masked
 
@@ -92,16 +86,3 @@ def mask(text: str, roster: Roster) -> str:
         text = _GROUPED.sub(lambda found: found[0] if _ARITHMETIC.fullmatch(found[0]) else PHONE_MASK, text)
         text = _ANNOUNCED.sub(rf"\1{PHONE_MASK}", text)
     return without_own_name(roster.without_names(text) if roster.words else text)
-
-
-def _suspects(texts: Sequence[str], roster: Roster) -> Iterator[int]:
-    """The few rows that `mask` could change. Arrow's RE2 finds them far quicker than `re` would."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    # Joined into one, the patterns would outgrow the memory that RE2 allows its quick matcher.
-    patterns = [_MAY_HOLD_CONTACT, *MAY_HOLD_OWN_NAME, *roster.patterns()]
-    for start in range(0, len(texts), _BATCH):
-        batch = pa.array(texts[start : start + _BATCH], pa.large_string())
-        found = reduce(pc.or_, (pc.match_substring_regex(batch, pattern) for pattern in patterns))
-        yield from (start + row for row in pc.indices_nonzero(found).to_pylist())

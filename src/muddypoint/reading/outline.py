@@ -9,7 +9,7 @@ from muddypoint.reading.header import is_prompt_line
 from muddypoint.reading.lecture_names import is_lecture_heading, tells_when
 from muddypoint.reading.names import role_of
 
-_HASHES = re.compile(r"(#{1,6})(?: +(?!of )|(?=[A-Z][a-z]))(.*?)[ #]*")
+_HASHES = re.compile(r"(#{1,6})(?:\s+(?!of )|(?=[A-Z][a-z]))(.{1,2000})")
 _BOLD = re.compile(r"(\*\*|__)([^*_]+)\1:?")
 _RULE = re.compile(r"([-=*_~])(?: ?\1){2,}|```\w*|<!--.*-->")
 _LIST_MARK = re.compile(r"(?:(?:[-*+>–]|\d{1,3}[.)])(?:\s+|$)|[•◦▪●]\s*|[-*](?=[^\W\d]{2}))+(?:\[[ xX]\] )?")
@@ -53,7 +53,15 @@ def _lines(lines: Sequence[str]) -> list[Line]:
             continue
         if heading := _HASHES.fullmatch(text) or _BOLD.fullmatch(text):
             level = len(heading[1]) if text[0] == "#" else _OVER_ANSWERS
-            found.append(Line(number, heading[2].strip("*_ "), level, False, True))
+            found.append(
+                Line(
+                    number,
+                    " ".join(heading[2].split()).strip("*_ ").removesuffix(" " + heading[1]),
+                    level,
+                    False,
+                    True,
+                )
+            )
         elif chat := _CHAT.fullmatch(text):
             found.append(Line(number, chat[2], 0, True, is_after_blank, chat[1]))
         elif mark := _LIST_MARK.match(text):

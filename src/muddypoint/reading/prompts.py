@@ -1,7 +1,8 @@
 """Name the prompt that a column of answers stands for."""
 
 import re
-from collections import defaultdict
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from muddypoint.reading.markup import clean
@@ -32,7 +33,16 @@ def prompt_names(table: Table, candidates: list[int], answers: Mapping[int, Sequ
     among `candidates`.
     """
     headers = {index: prompt_text(table.columns[index].name, table.platform) for index in candidates}
-    names = {index: _by_code(index, headers, answers) or headers[index] for index in answers}
+    wordings = {
+        code[1].lower(): i
+        for i in reversed(candidates)
+        if (code := _CODE.fullmatch(headers[i])) and _is_wording(code[2])
+    }
+    names = {index: headers[index] for index in answers}
+    for index in answers:
+        code = _CODE.fullmatch(headers[index])
+        if code and _is_follow_up(code[2]) and (asked := wordings.get(code[1].lower())) is not None:
+            names[index] = headers[asked] + (f" - {code[2].strip(' _:-')}" if asked in answers else "")
     alike = defaultdict(list)
     for index in candidates:
         name = names.get(index, headers[index])
@@ -45,39 +55,20 @@ def prompt_names(table: Table, candidates: list[int], answers: Mapping[int, Sequ
         rows = zip(*(answers[index] for index in taken), strict=True)
         if not _is_follow_up(name) and all(sum(map(bool, row)) < 2 for row in rows):
             continue
+        questions = sorted(i for i in set(candidates) - set(indexes) if not _is_follow_up(headers[i]))
+        copies: Counter[str] = Counter()
         for index in taken:
-            before = [
-                headers[i] for i in candidates if i < index and i not in indexes and _is_worded(headers[i])
-            ]
-            names[index] = f"{before[-1]} - {name}" if before else name
-        for copy, index in reversed(list(enumerate(taken, 1))):
-            if [names[other] for other in taken].count(names[index]) > 1:
-                names[index] += f" ({copy})"
+            before = bisect_left(questions, index)
+            full = f"{headers[questions[before - 1]]} - {name}" if before else name
+            copies[full] += 1
+            names[index] = f"{full} ({copies[full]})" if copies[full] > 1 else full
     return names
 
 
-def _by_code(index: int, headers: dict[int, str], answers: Mapping[int, Sequence[str]]) -> str | None:
-    """For "Q1 Comment", the header that gives the wording of Q1."""
-    own = _CODE.fullmatch(headers[index])
-    if not own or _is_worded(own[2]):
-        return None
-    for other, header in headers.items():
-        found = _CODE.fullmatch(header)
-        if (
-            found
-            and found[1].lower() == own[1].lower()
-            and _is_worded(found[2])
-            and re.match(r"\W* ", found[2])
-        ):
-            is_wording = re.match(r"\s*[:.)-]", found[2]) or found[2].count(" ") > 2
-            if is_wording:
-                return f"{header} - {own[2].strip(' _:-')}" if other in answers else header
-    return None
+def _is_wording(rest: str) -> bool:
+    """Whether what follows a code is its question, as in "Q1: Pace", and not "Q1 Select Index"."""
+    return not _is_follow_up(rest) and bool(re.match(r"\s*[:.)-] ", rest) or rest.count(" ") > 2)
 
 
 def _is_follow_up(header: str) -> bool:
     return _FOLLOW_UP_WORDS.issuperset(re.sub(r"\d", " ", words_of(header)).split())
-
-
-def _is_worded(header: str) -> bool:
-    return not _is_follow_up(header)

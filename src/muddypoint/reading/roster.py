@@ -19,7 +19,6 @@ _WITH_DIGITS = re.compile(r"(?<![^\W_])(?<!\d[.,])[A-Za-z.]*\d[A-Za-z\d]*(?![^\W
 _UNSPACED_NAME = re.compile("[\u3040-\u9fff\uac00-\ud7af]{2,5}")
 _NAME_IN_ADDRESS = re.compile(r"([a-z]{2,})[._]([a-z]{2,})\d*@", re.IGNORECASE)
 _WITHIN_A_NAME = re.compile(r"(?:, ?|[ _.-]|\. )")
-_MOST_WORDS_IN_A_PATTERN = 10_000
 _INTRODUCES_A_PERSON = re.compile(
     r"\b(?:(?:my|our) (?:\w+ )?(?:partner|friend|classmate|teammate|roommate|neighbou?r|name is),?"
     r"|mrs?\.?|ms\.?|i['’]?m|i am|(?:sat|sit\w*|paired|partnered) (?:with|next to|beside|behind)) $",
@@ -90,22 +89,6 @@ class Roster:
         is_surname = comma and not given.strip()
         if not is_surname and (len(words) > 1 or not is_login or words[0] in GIVEN_NAMES):
             self._given.add(words[0])
-
-    def patterns(self) -> list[str]:
-        """For RE2: one of these matches any text that holds a name. Accents may hide a known word."""
-        if len(self.words) > _MOST_WORDS_IN_A_PATTERN:
-            return [""]
-        # "an" and "will" are names only with a capital, or beside another word of the name.
-        words = [
-            word.title() if word in STOP_WORDS else f"(?i:{word})"
-            for word in sorted(self.words)
-            if word.isascii()
-        ]
-        return (
-            [rf"\b(?:{'|'.join(words)})\b", r"[^\x00-\x7f‘’“”–—…]|\b[A-Za-z]['’][A-Za-z]{3}"]
-            if self.words
-            else []
-        )
 
     def without_ids(self, text: str) -> str:
         return _WITH_DIGITS.sub(self._id, text) if self._ids else text

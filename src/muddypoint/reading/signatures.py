@@ -22,13 +22,6 @@ _INTRODUCTION = re.compile(
     rf"(?P<name>{_NAME}|[a-z]+)"
     rf"|(?:\b(?i:i am|i['’]m|this is) |^(?=[^\n]{{3,40}} here[,.:!]))(?P<other>{_NAME})(?!['’\w])"
 )
-# For RE2: one of these matches wherever a signature or an introduction does.
-MAY_HOLD_OWN_NAME = (
-    r"(?:[-–—~\n(.!?,:]|(?i:thanks|you|again|much|lot|thx|gracias|merci|danke) )\s*"
-    r"[A-ZÀ-ŽА-Я]\S*(?: (?:de|van|von|da|del|al|bin|[A-ZÀ-ŽА-Я]\S*))*\s*$"
-    r"|(?:[-–—~] ?|[,!.:]\s+)[a-z]+[.!)]*\s*$|\][)\s]*$",
-    r"(?i:my name|llamo|mi nombre|appelle|mein name)|Name:| here[,.:!]|(?i:i am|i['’]m|this is) [A-ZÀ-ŽА-Я]",
-)
 _INTRODUCING = ("name", "llamo", "nombre", "appelle", " here", "i am ", "i'm ", "i’m ", "this is ")
 _NOT_NAMES = frozenset(
     [

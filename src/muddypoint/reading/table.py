@@ -144,6 +144,8 @@ def _table(grid: Grid, header: Row, start: int, end: int, title: str = "") -> Ta
     rejects = {number: reason for number, reason in grid.unreadable.items() if start < number <= end}
     widths = list(map(len, rows))
     for index in [index for index, found in enumerate(widths) if found != width]:
+        if rows[index] == ("```",):  # The end of a table that was copied from a chat.
+            rows[index] = ()
         if any(map(str.strip, rows[index][width:])):
             # Cells that have slipped out of their columns could put a name where an answer belongs.
             advice = "put quotes around text that holds the separator"

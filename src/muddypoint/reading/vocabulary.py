@@ -17,6 +17,8 @@ def load(name: str) -> dict[str, Any]:
 
 def words_of(text: str) -> str:
     """Lower-case words without accents or punctuation, one space apart."""
+    if text.isalpha() and text.isascii():
+        return text[:LONGEST_HEADER].lower()
     letters = unicodedata.normalize("NFKD", text[:LONGEST_HEADER].casefold())
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f\u3099\u309a]", "", letters)))
 
