@@ -115,6 +115,11 @@ def test_a_large_file_is_masked_as_a_small_one_is():
         assert mask_all(texts, known) == [mask(text, known) for text in texts]
 
 
+def test_an_ignored_column_of_names_still_masks(read):
+    text = "Name,Response\nXolani Zylber,ask Xolani Zylber\n"
+    assert read(text, ignore_columns="Name").responses[0].text == "ask [name]"
+
+
 def test_first_names_under_any_header_are_identities(read):
     for header in ("Who's here?", "Kto jest obecny?"):
         rows = ["Maya,the proof", "Tom,Maya's question", "Priya,sums", "Xolani,the last limit"]

@@ -1,7 +1,7 @@
 """Give every row of a file's tables its course, lecture and student, and report how."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,16 +22,21 @@ from muddypoint.reading.lectures import (
 )
 from muddypoint.reading.names import EVENT, meaning
 from muddypoint.reading.questions import Question
-from muddypoint.reading.report import CourseSource, FileContents, FileReport, LectureSource
+from muddypoint.reading.report import (
+    CourseSource,
+    FileContents,
+    FileReport,
+    LectureSource,
+    describe_columns,
+    listed,
+)
 from muddypoint.reading.rows import ResponseMaker, Rows
 from muddypoint.reading.sheets import Part
 from muddypoint.reading.spellings import names_in
 from muddypoint.reading.students import find_students, identity_cells, linked_identities, roster_of
-from muddypoint.reading.table import Column
 from muddypoint.reading.timeline import Timeline, read_timeline
 from muddypoint.records import Reject
 
-MOST_PROMPTS_NAMED = 4
 _UNNAMED_SHEET = re.compile(r"(?:sheet|form responses|feuil(?:le)?|tabelle|hoja|form) ?\d*", re.IGNORECASE)
 
 
@@ -78,11 +83,11 @@ def assemble(
         role: " or ".join(dict.fromkeys(r.origins[role] for r in readings)) for role in readings[0].origins
     }
     notes = [*dict.fromkeys(note for reading in readings for note in reading.notes if note)]
-    notes += [f"sheets not read: {_listed(skipped)}"] if skipped else []
+    notes += [f"sheets not read: {listed(skipped)}"] if skipped else []
     report = FileReport(
         source,
         platform=parts[0].table.platform.name,
-        prompts=_listed(prompt for part in parts for prompt in _prompts(part)) or "none yet",
+        prompts=listed(prompt for part in parts for prompt in _prompts(part)) or "none yet",
         student=told["student"],
         course=told["course"],
         lecture=told["lecture"],
@@ -148,9 +153,11 @@ def _read_part(part: Part, fallback: Fallback, place: Place, maker: ResponseMake
         # A table made for this purpose should hold only answers, so what is left out is accounted for.
         rejected += _closed_rows(layout.questions, table.numbers)
     if any(written) and layout.course:
-        course_origin = _columns([layout.course])
+        course_origin = describe_columns([layout.course.name])
     origins = {
-        "student": _columns(layout.students[0]) if layout.students else "one for each row",
+        "student": describe_columns(column.name for column in layout.students[0])
+        if layout.students
+        else "one for each row",
         "course": f"'{options.course}' as given" if options.course else course_origin,
         "lecture": lectures.origin,
     }
@@ -180,7 +187,7 @@ def _lectures(part: Part, fallback: Fallback, timeline: Timeline, courses: Seque
         names = [name or fallback.name for name in names]
         if meaning(layout.lecture.name) == EVENT and not options.lecture_column:
             names = by_event_and_time(names, timeline, _ids(part))
-        return Lectures(names, _columns([layout.lecture]), "column")
+        return Lectures(names, describe_columns([layout.lecture.name]), "column")
     return find_lectures(timeline, courses, _ids(part), fallback, options, table.platform.is_assignment)
 
 
@@ -203,20 +210,3 @@ def _fallback(part: Part, place: Place, has_sheets: bool) -> Fallback:
     if not place.parts:
         return Fallback(place.lecture, BY_SOURCE, True)
     return Fallback(place.lecture, BY_FILE, names_a_lecture(place.lecture))
-
-
-def _columns(columns: list[Column]) -> str:
-    return "column " + " and ".join(_quoted(column.name) for column in columns)
-
-
-def _listed(names: Iterable[str]) -> str:
-    distinct = sorted(set(names) - {NESTED})
-    more = len(distinct) - MOST_PROMPTS_NAMED
-    return ", ".join(map(_quoted, distinct[:MOST_PROMPTS_NAMED])) + (
-        f" and {more:,} more" if more > 0 else ""
-    )
-
-
-def _quoted(name: str) -> str:
-    line = " ".join(name.split())
-    return f"'{line if len(line) <= 70 else line[:69] + '…'}'"

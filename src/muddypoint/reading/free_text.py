@@ -116,13 +116,15 @@ def _seem_picked(values: list[str]) -> bool:
 
 def _are_surely_picked(said: list[str], values: list[str]) -> bool:
     """Whether the cells show choices so plainly that no header can say otherwise."""
-    if _are_ticks(said) and not _differ_in_style([value[0] for value in said]):
+    # In a sentence, what follows a comma begins in lower case.
+    parts = [part for value in said for part in _parts(value)]
+    if _are_ticks(said) and share(lambda part: part[0].islower(), parts) < 0.3:
         return True
     counts = Counter(values)
     options = [value for value, count in counts.items() if count > 1]
     if _are_a_scale(said) and not _differ_in_style(list(counts)):
         return True
-    is_few = 2 <= len(options) <= MOST_OPTIONS and len(values) >= max(8, 3 * len(counts))
+    is_few = 2 <= len(options) <= 6 and len(values) >= max(8, 3 * len(counts))
     # Beside "Yes", "No" is an option, and no way to raise nothing.
     raises_nothing = any(map(kinds.is_nothing, options)) and not any(
         map(kinds.is_rating, set(options) & set(said))
@@ -144,10 +146,14 @@ def _are_ticks(values: list[str]) -> bool:
     """Several options in one cell, as in "Slides;Examples;". The same options recur in different company."""
     if share(lambda value: value.endswith(";"), values) >= MOST:
         return True
-    ticks = {value: set(filter(None, re.split(r"\s*[;,|\n、┋]\s*", value))) for value in values}
+    ticks = {value: _parts(value) for value in values}
     company = Counter(part for parts in ticks.values() for part in parts)
     parts = [part for value in values for part in ticks[value]]
     return len(parts) > len(values) * 1.2 and share(lambda part: company[part] > 1, parts) >= 0.7
+
+
+def _parts(value: str) -> set[str]:
+    return set(filter(None, map(str.strip, re.split(r"[;,|\n、┋]", value))))
 
 
 def _differ_in_style(values: list[str]) -> bool:

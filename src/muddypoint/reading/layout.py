@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from muddypoint.errors import MuddypointError
 from muddypoint.reading.cells import is_figure, names_nobody, sample, share
 from muddypoint.reading.ignoring import matches
-from muddypoint.reading.names import WEAKEST_ID, Meaning, is_a_name, meaning
+from muddypoint.reading.names import IDENTITY_ROLES, WEAKEST_ID, Meaning, is_a_name, meaning, role_of
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
 from muddypoint.reading.questions import Question, find_questions
 from muddypoint.reading.roles import ANSWER_ROLES, column_meaning
@@ -50,30 +50,31 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     time = _time(table, roles["time"])
     course, lecture, term = roles["course"][:1], roles["lecture"][:1], roles["term"][:1]
     kinds = dict.fromkeys(range(len(columns)), "metadata") | questions.kinds
-    for role in ("student", "name part", "identity"):
+    for role in IDENTITY_ROLES:
         kinds |= dict.fromkeys(roles[role], "identity")
     used = {"ignored": roles["ignored"], "course": course, "lecture": lecture, "term": term, "time": time}
     for kind, indexes in {**used, "student": students[0] if students else []}.items():
         kinds |= dict.fromkeys(indexes, kind)
+    others = [
+        index
+        for index, kind in kinds.items()
+        if kind == "identity" and index not in roles["student"] + roles["name part"]
+    ]
+    others += [index for index in roles["ignored"] if role_of(columns[index].name) in IDENTITY_ROLES]
     return Layout(
-        questions.found,
-        [[columns[index] for index in parts] for parts in students],
-        columns[course[0]] if course else None,
-        columns[lecture[0]] if lecture else None,
-        columns[term[0]] if term else None,
-        [columns[index] for index in time],
-        [(columns[index].name, kind) for index, kind in kinds.items()] + list(questions.asked.items()),
-        [
+        questions=questions.found,
+        students=[[columns[index] for index in parts] for parts in students],
+        course=columns[course[0]] if course else None,
+        lecture=columns[lecture[0]] if lecture else None,
+        term=columns[term[0]] if term else None,
+        time=[columns[index] for index in time],
+        kinds=[(columns[index].name, kind) for index, kind in kinds.items()] + list(questions.asked.items()),
+        ignored=[
             name
             for name in options.ignore_columns
             if _ignored(table, name) or any(matches(name, asked) for asked in questions.asked)
         ],
-        [
-            columns[i].cells
-            for i, kind in kinds.items()
-            if kind == "identity" and i not in roles["student"] + roles["name part"]
-        ]
-        + questions.identities,
+        identities=[columns[index].cells for index in others] + questions.identities,
     )
 
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from muddypoint.errors import MuddypointError
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
@@ -14,6 +14,8 @@ from muddypoint.reading.report import LectureSource
 from muddypoint.reading.sittings import dated_starts, is_in_doubt, lecture_starts
 from muddypoint.reading.timeline import Timeline
 from muddypoint.reading.times import read_time
+
+Time = TypeVar("Time", datetime, float)
 
 BY_FILE, BY_SHEET = "the file's name", "the sheet's name"
 # Dicts may come one at a time, so their times cannot show where a lecture begins.
@@ -103,15 +105,16 @@ def _scheduled(timeline: Timeline, schedule: dict[str, datetime]) -> list[str | 
     names: list[str | None] = [None, *schedule]
     starts = list(schedule.values())
     grace = timedelta(days=1, seconds=-1) if timeline.is_dates_only else timedelta(0)
-    return [names[bisect_right(starts, timeline.local(time) + grace)] for time in _every_time(timeline)]
+    return [
+        names[bisect_right(starts, timeline.local(time) + grace)] for time in _filled_down(timeline.times)
+    ]
 
 
 def _by_rush(
     timeline: Timeline, courses: Sequence[str], students: Sequence[str], is_assignment: bool
 ) -> tuple[list[str], bool]:
     """Each row's lecture, named by its first date, and whether the times leave doubt."""
-    times = _every_time(timeline)
-    seconds = list(map(datetime.timestamp, times))
+    times, seconds = _filled_down(timeline.times), _filled_down(timeline.seconds)
     by_course = defaultdict(list)
     for row in sorted(range(len(times)), key=seconds.__getitem__):
         by_course[courses[row]].append(row)
@@ -130,10 +133,10 @@ def _by_rush(
     return names, is_doubtful
 
 
-def _every_time(timeline: Timeline) -> list[datetime]:
+def _filled_down(times: Sequence[Time | None]) -> list[Time]:
     """For its lecture only, a row without a time takes that of the row above."""
-    last = next(filter(None, timeline.times))
-    return [last := time or last for time in timeline.times]
+    last = next(time for time in times if time is not None)
+    return [last := last if time is None else time for time in times]
 
 
 def _spans_weeks(days: Sequence[str]) -> bool:

@@ -56,6 +56,7 @@ class Meaning(NamedTuple):
     rank: int
 
 
+IDENTITY_ROLES = ("student", "name part", "identity")
 EVENT = Meaning("lecture", 200)
 SURNAME, _GIVEN_NAME = Meaning("name part", 0), Meaning("name part", 1)
 _FIXED_MEANINGS = {"event": EVENT, "surname": SURNAME, "given_name": _GIVEN_NAME}

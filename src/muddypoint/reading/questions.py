@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from muddypoint.reading.cells import sample, share
 from muddypoint.reading.free_text import CHOICES, EMPTY, IDENTITY, PROMPT, Verdict, judge
 from muddypoint.reading.ignoring import matches
-from muddypoint.reading.lecture_names import is_lecture_heading, is_only_a_lecture
+from muddypoint.reading.lecture_names import IDENTITY_ROLES, is_lecture_heading, is_only_a_lecture
 from muddypoint.reading.markup import clean
 from muddypoint.reading.names import invites_writing, is_question, meaning, offers_choices, role_of
 from muddypoint.reading.prompts import prompt_names, prompt_text
@@ -123,7 +123,7 @@ def _long(table: Table, pairs: list[tuple[int, int]], ignored: Sequence[str], fo
 
 
 def _judge_asked(name: str, answers: list[str], kind: str, table: Table) -> Verdict:
-    if role_of(name) in ("student", "name part", "identity"):
+    if role_of(name) in IDENTITY_ROLES:
         return IDENTITY
     # A table that someone made for this purpose holds answers, unless its question says otherwise.
     is_made = not table.platform.name and not kind and not offers_choices(name)

@@ -1,9 +1,13 @@
 """What was made of a file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from muddypoint.reading.grid import NESTED
 from muddypoint.records import Reject, Response
+
+MOST_PROMPTS_NAMED = 4
 
 LectureSource = Literal["given", "column", "schedule", "sheet", "file", "times"]
 CourseSource = Literal["given", "column", "path"]
@@ -52,3 +56,20 @@ class FileContents(NamedTuple):
     responses: list[Response]
     rejects: list[Reject]
     report: FileReport
+
+
+def describe_columns(names: Iterable[str]) -> str:
+    return "column " + " and ".join(map(_quoted, names))
+
+
+def listed(names: Iterable[str]) -> str:
+    distinct = sorted(set(names) - {NESTED})
+    more = len(distinct) - MOST_PROMPTS_NAMED
+    return ", ".join(map(_quoted, distinct[:MOST_PROMPTS_NAMED])) + (
+        f" and {more:,} more" if more > 0 else ""
+    )
+
+
+def _quoted(name: str) -> str:
+    line = " ".join(name.split())
+    return f"'{line if len(line) <= 70 else line[:69] + '…'}'"

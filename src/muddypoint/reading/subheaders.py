@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from muddypoint.reading.cells import is_figure
 from muddypoint.reading.grid import Row
 from muddypoint.reading.header import filled, header_votes, is_prompt_line
-from muddypoint.reading.names import is_question, role_of
+from muddypoint.reading.names import IDENTITY_ROLES, is_question, role_of
 from muddypoint.reading.platforms import Platform
 from muddypoint.reading.vocabulary import plain
 
@@ -108,7 +108,7 @@ def _with_parts(pairs: list[tuple[Heading, str]]) -> list[Heading]:
         question = heading.name or question
         if part in ("", "Response", "Open-Ended Response"):
             headings.append(Heading(question, "", part != "Response" if part else None))
-        elif role_of(part) in ("student", "name part", "identity"):
+        elif role_of(part) in IDENTITY_ROLES:
             headings.append(Heading(part, question))
         else:
             is_other = part.lower().startswith("other")

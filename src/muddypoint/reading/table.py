@@ -166,11 +166,13 @@ def _table(grid: Grid, header: Row, start: int, end: int, title: str = "") -> Ta
     keep = [
         n not in rejects and any(row) and row not in repeated for n, row in zip(numbers, rows, strict=True)
     ]
-    rows, kept, widths = (
-        list(compress(rows, keep)),
-        list(compress(numbers, keep)),
-        list(compress(widths, keep)),
-    )
+    kept: Sequence[int] = numbers
+    if not all(keep):
+        rows, kept, widths = (
+            list(compress(rows, keep)),
+            list(compress(numbers, keep)),
+            list(compress(widths, keep)),
+        )
     if platform.name == "D2L Brightspace":
         headings, rows, kept = by_submission(headings, rows, kept)
         widths = [len(headings)] * len(rows)

@@ -1,18 +1,20 @@
 """Settle a table's date order and time zone, and give each row its time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, tzinfo
+from functools import cached_property
 from itertools import repeat
 from zoneinfo import ZoneInfo
 
+from muddypoint.reading.grid import NESTED
 from muddypoint.reading.options import ReadOptions
 from muddypoint.reading.platforms import GOOGLE_FORMS, Platform
 from muddypoint.reading.table import Column
-from muddypoint.reading.times import is_day_first, numeric_dates, read_time, time_identity
+from muddypoint.reading.times import is_day_first, is_numeric_date, numeric_dates, read_time
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Timeline:
     """`times` are in the zone they were written in, and `zone` is the class's own, if the user gave it.
 
@@ -25,15 +27,27 @@ class Timeline:
     is_dates_only: bool = False
     is_ambiguous: bool = False
     note: str = ""
+    has_numeric_dates: bool = False
+
+    @cached_property
+    def seconds(self) -> list[float | None]:
+        return _seconds(self.times)
 
     def identities(self) -> Sequence[str]:
-        """Each time's spelling for ids. It ignores `zone`, which a user may correct later."""
+        """Each time's spelling for ids. It ignores `zone` and the day order, which may be settled later."""
         if not any(self.cells):
             return self.cells
-        times = self.times
+        seconds = self.seconds
         if self.zone:
-            times = [t.replace(tzinfo=UTC) if t and t.tzinfo is self.zone else t for t in times]
-        return list(map(time_identity, self.cells, times))
+            seconds = _seconds(
+                t.replace(tzinfo=UTC) if t and t.tzinfo is self.zone else t for t in self.times
+            )
+        return [
+            cell.replace(NESTED, "?")
+            if second is None or (self.has_numeric_dates and is_numeric_date(cell))
+            else str(second)
+            for cell, second in zip(self.cells, seconds, strict=True)
+        ]
 
     def local(self, moment: datetime) -> datetime:
         """What the clock on the classroom's wall said."""
@@ -59,7 +73,7 @@ def read_timeline(columns: list[Column], rows: int, platform: Platform, options:
     is_ambiguous = day_first is None and any(read_time(f"{a}/{b}/2000", None) is None for a, _, b, _ in dates)
     if is_ambiguous:
         note = "dates: left unread, as the day or the month may be first (--date-order settles it)"
-    return Timeline(cells, times, zone, is_dates_only, is_ambiguous, note)
+    return Timeline(cells, times, zone, is_dates_only, is_ambiguous, note, bool(dates))
 
 
 def _day_order(
@@ -79,6 +93,10 @@ def _day_order(
         return None, ""
     first = "day" if order == "dmy" else "month"
     return order == "dmy", f"dates: {first} first, as {platform.name} writes them (--date-order changes it)"
+
+
+def _seconds(times: Iterable[datetime | None]) -> list[float | None]:
+    return [moment.timestamp() if moment else None for moment in times]
 
 
 def _zone(name: str | None) -> tzinfo | None:

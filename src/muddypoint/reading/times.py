@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache
 from itertools import pairwise
 
-from muddypoint.reading.grid import NESTED
 from muddypoint.reading.vocabulary import load, words_of
 
 _NUMERIC_DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)[/.-](\d{4}|\d\d)(?!\d)")
@@ -23,6 +22,7 @@ _LONGEST_TIME = 80
 _MONTH_NUMBERS = {name: n for n, names in enumerate(load("cells")["months"], 1) for name in names.split()}
 
 is_clock = _CLOCK.fullmatch
+is_numeric_date = _NUMERIC_DATE.match
 
 
 def is_timestamp(cell: str) -> bool:
@@ -60,13 +60,6 @@ def read_time(cell: str, day_first: bool | None) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return time if time and 1900 < time.year < 3000 else None
-
-
-def time_identity(cell: str, time: datetime | None) -> str:
-    """A spelling for ids. It ignores the day order, which later rows of a growing file may settle."""
-    if time is None or (not cell[:4].isdigit() and _NUMERIC_DATE.match(cell)):
-        return cell.replace(NESTED, "?")
-    return str(time.timestamp())
 
 
 def _iso_time(cell: str) -> datetime | None:
