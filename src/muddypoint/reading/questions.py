@@ -8,9 +8,16 @@ from dataclasses import dataclass, field
 from muddypoint.reading.cells import sample, share
 from muddypoint.reading.free_text import CHOICES, EMPTY, IDENTITY, PROMPT, Verdict, judge
 from muddypoint.reading.ignoring import matches
-from muddypoint.reading.lecture_names import IDENTITY_ROLES, is_lecture_heading, is_only_a_lecture
+from muddypoint.reading.lecture_names import is_lecture_heading, is_only_a_lecture
 from muddypoint.reading.markup import clean
-from muddypoint.reading.names import invites_writing, is_question, meaning, offers_choices, role_of
+from muddypoint.reading.names import (
+    IDENTITY_ROLES,
+    invites_writing,
+    is_question,
+    meaning,
+    offers_choices,
+    role_of,
+)
 from muddypoint.reading.prompts import prompt_names, prompt_text
 from muddypoint.reading.spellings import one_spelling
 from muddypoint.reading.subheaders import is_free_text_type
