@@ -1,29 +1,20 @@
-"""Bring a store up to date with a config's inputs, a batch of files at a time. A backfill is a long night."""
+"""Bring a store up to date with a config's inputs, some courses at a time. A backfill is a long night."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-
-import apache_beam as beam
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
-from muddypoint.pipelines.running import new_pipeline, run
+from muddypoint.pipelines.updating import on_beam
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.settings import Settings
-from muddypoint.store import state
 from muddypoint.store.folder import Store
-from muddypoint.store.merging import Revisit, recipe
+from muddypoint.store.history import Declared
+from muddypoint.store.inbox import list_inputs
 from muddypoint.store.opening import check_store, open_store
+from muddypoint.store.preview import Preview, preview
 from muddypoint.store.runs import Run, recording
-from muddypoint.store.semester.inbox import list_inputs
-from muddypoint.store.semester.intake import Intake
-from muddypoint.store.semester.planning import Batch, Ledger, batches, outdated_courses, unseen
-from muddypoint.store.semester.selection import EVERYTHING, Selection
-from muddypoint.summarizer.systems import prepare
-from muddypoint.transforms.intake import TakeFiles
-from muddypoint.transforms.rejects import WriteRejects
-from muddypoint.transforms.reporting import WriteReport
-from muddypoint.transforms.storing import COUNTERS, SummarizeIntoStore
+from muddypoint.store.selection import EVERYTHING, Selection
+from muddypoint.store.updating import Update, take_listing
 
 _FIRST_BACKFILL_BATCH = 32_000
 
@@ -33,11 +24,15 @@ def nightly(
     selection: Selection = EVERYTHING,
     *,
     backfill: bool = False,
+    declared: Mapping[str, Declared] = {},
     beam_flags: Sequence[str] = (),
     on_wait: Callable[[], None] = lambda: None,
     on_batch: Callable[[Run, float], None] = lambda record, share_done: None,
 ) -> Run:
-    """A file or group that cannot be used raises nothing: the record lists it, with the status `partial`."""
+    """A file or group that cannot be used raises nothing: the record lists it, with the status `partial`.
+
+    `declared` says of some inputs, by their paths, whether to "keep" or "prune" what they were saved over.
+    """
     key, listing = Pseudonymizer.load(), list_inputs(config)
     if not check_store(Store(config.store), key.fingerprint) and listing.problems and not listing.files:
         raise MuddypointError(listing.problems[0])
@@ -45,29 +40,21 @@ def nightly(
         open_store(config.store, key.fingerprint, on_wait) as store,
         recording(store, "backfill" if backfill else "nightly") as record,
     ):
-        record.system, record.model = config.settings.system, prepare(config.settings)
-        record.files_found, record.problems = len(listing.files), listing.problems
-        outdated = outdated_courses(store, recipe(config.settings, record.model), selection)
-        first = _FIRST_BACKFILL_BATCH if backfill else config.batch_bytes
-        planned = batches(unseen(store, listing.files, selection), outdated, config.batch_bytes, first)
-        if leftover := state.pending(store):
-            planned = planned or [Batch()]
-            planned[0].revisits += map(Revisit, leftover)
-        intake, ledger = Intake(store, config.reading, key, selection), Ledger(store, selection)
-        done, total = 0, sum(batch.weight for batch in planned)
-        for batch in planned:
-            counts = _run_batch(batch, intake, config.settings, beam_flags)
-            record.add(counts, ledger.conclude(batch))
+        engine, update = (
+            on_beam(config.settings, beam_flags),
+            Update(store, key, record, config.reading, selection),
+        )
+        take_listing(update, listing, declared)
+        first = _FIRST_BACKFILL_BATCH if backfill else None
+        for share_done in update.derive_in_batches(engine, config.batch_bytes, first, whole_store=True):
             record.save(store)
-            done += batch.weight
-            on_batch(record, done / total if total else 1.0)
+            on_batch(record, share_done)
     return record
 
 
-def _run_batch(batch: Batch, intake: Intake, settings: Settings, flags: Sequence[str]) -> Counter[str]:
-    store, pipeline = intake.store, new_pipeline(["--no_pipeline_type_check", *flags])
-    taken = pipeline | "Files" >> beam.Create(batch.shares) | TakeFiles(intake)
-    revisits = (pipeline | "Courses" >> beam.Create(batch.revisits), taken.revisits) | beam.Flatten()
-    taken.responses | SummarizeIntoStore(store, settings, replace=True, revisit=revisits) | WriteReport(store)
-    (taken.rejects, taken.reports) | WriteRejects(store)
-    return run(pipeline, COUNTERS)
+def preview_night(
+    config: Config, selection: Selection = EVERYTHING, declared: Mapping[str, Declared] = {}
+) -> Preview:
+    """What `nightly` would do. Writes nothing."""
+    take = partial(take_listing, listing=list_inputs(config), declared=declared)
+    return preview(config.store, on_beam(config.settings), take, config.reading, selection, redo_all=True)

@@ -1,69 +1,37 @@
 """Beam's options and runner, with a local default that opens no port and downloads nothing."""
 
-import argparse
-import difflib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
+from typing import TypeVar
 
 import apache_beam as beam
-from apache_beam.options import pipeline_options
 from apache_beam.options.pipeline_options import DebugOptions, PipelineOptions, StandardOptions
 from apache_beam.runners.runner import PipelineResult
 
 from muddypoint.errors import MuddypointError
+from muddypoint.pipelines.flags import load_dask_options
 
 # DirectRunner would first try to download Prism. FnApiRunner is the engine it falls back on.
 LOCAL_RUNNER = "apache_beam.runners.portability.fn_api_runner.FnApiRunner"
 _LOCAL_NAMES = {"", "direct", "switchingdirect", "fnapi"}
+DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"
+_DASK_PARTITIONS = 16
 
-
-class _FlagParser(pipeline_options._BeamArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise MuddypointError(message)
-
-
-def split_flags(words: Sequence[str], own_options: Iterable[str] = ()) -> tuple[list[str], list[str]]:
-    """Part a command line into (other words, Beam's flags). Beam alone would ignore a mistyped option."""
-    if not any(word.startswith("-") for word in words):
-        return list(words), []
-    parser = _FlagParser(allow_abbrev=False, add_help=False, conflict_handler="resolve")
-    for options in PipelineOptions.__subclasses__():
-        options._add_argparse_args(parser)
-    known = parser._option_string_actions
-    others: list[str] = []
-    flags: list[str] = []
-    remaining = iter(words)
-    for word in remaining:
-        name, equals, _ = word.partition("=")
-        if not word.startswith("-"):
-            others.append(word)
-        elif name not in known:
-            close = difflib.get_close_matches(name, [*own_options, *known], n=1)
-            raise MuddypointError(
-                f"no such option: {name}" + (f". Did you mean {close[0]}?" if close else "")
-            )
-        elif equals or known[name].nargs == 0:
-            flags.append(word)
-        elif (value := next(remaining, None)) is not None:
-            flags.append(f"{name}={value}")
-        else:
-            raise MuddypointError(f"{name} needs a value")
-    try:
-        parser.parse_args(flags)
-    except (argparse.ArgumentError, ValueError) as error:
-        raise MuddypointError(str(error)) from None
-    return others, flags
+Item = TypeVar("Item")
 
 
 def new_pipeline(flags: Sequence[str] = ()) -> beam.Pipeline:
     """A pipeline with these of Beam's flags, on the local engine unless they name another."""
     options = PipelineOptions(list(flags))
     standard = options.view_as(StandardOptions)
-    if (standard.runner or "").rpartition(".")[2].lower().removesuffix("runner") in _LOCAL_NAMES:
+    runner = (standard.runner or "").rpartition(".")[2].lower().removesuffix("runner")
+    if runner in _LOCAL_NAMES:
         standard.runner = LOCAL_RUNNER
+    elif runner == "dask":
+        load_dask_options()
+        options = PipelineOptions([*flags, f"--runner={DASK_RUNNER}"])
     # Beam would run `pip freeze` for each job that it submits, and complain where there is no pip.
     options.view_as(DebugOptions).add_experiment("disable_logging_submission_environment")
     try:
@@ -72,8 +40,25 @@ def new_pipeline(flags: Sequence[str] = ()) -> beam.Pipeline:
         raise MuddypointError(" ".join(str(error).split())) from None
 
 
+def bundles_of(items: list[Item], pipeline: beam.Pipeline) -> list[list[Item]]:
+    """The items in lists for a `Create`.
+
+    Dask keeps the number of partitions that a Create began with, even after a shuffle. So there it gets a
+    list, empty or not, for each partition: otherwise one worker would summarize all the groups of one course.
+    """
+    if type(pipeline.runner).__name__ != "DaskRunner":
+        return [[item] for item in items]
+    from apache_beam.runners.dask.dask_runner import DaskOptions
+
+    options = pipeline.options.view_as(DaskOptions)
+    options.npartitions, options.partition_size = options.npartitions or _DASK_PARTITIONS, None
+    return [items[number :: options.npartitions] for number in range(options.npartitions)]
+
+
 def run(pipeline: beam.Pipeline, namespace: str) -> Counter[str]:
     """Run to the end, and total the counters of one namespace."""
+    if type(pipeline.runner).__name__ == "DaskRunner":
+        raise MuddypointError("only summarize, nightly and backfill run on Dask")
     result = finish(start(pipeline))
     totals: Counter[str] = Counter()
     for counter in result.metrics().query()["counters"]:
@@ -115,6 +100,10 @@ def finish(result: PipelineResult) -> PipelineResult:
             "the job failed or was lost. Its runner's log has the cause. Run it again to finish the work."
         )
         raise MuddypointError(_own_message(error) or unknown) from None
+    finally:
+        # Beam opens a Dask client for each job, and never closes it.
+        if client := getattr(result, "client", None):
+            client.close()
     if state not in (None, "DONE"):
         raise MuddypointError(f"the job ended in the state {state}. Run it again to finish the work.")
     return result

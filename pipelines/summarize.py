@@ -1,27 +1,25 @@
 """The main job: files in, an up-to-date store out."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-
-import apache_beam as beam
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
 from muddypoint.errors import MuddypointError
-from muddypoint.pipelines.running import new_pipeline, run
+from muddypoint.pipelines.updating import on_beam
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.reading import FileReport, ReadOptions, source_name
+from muddypoint.reading import ReadOptions, find_files, source_name
 from muddypoint.reading.files import Location
 from muddypoint.reading.read import why_unusable
+from muddypoint.records import Reject
 from muddypoint.settings import Settings
-from muddypoint.store import state
 from muddypoint.store.folder import Store
-from muddypoint.store.forgotten import Forgotten
-from muddypoint.store.merging import Revisit
-from muddypoint.store.opening import check_store, open_store
-from muddypoint.store.tables import FAILURES, FILES, FileRow
-from muddypoint.transforms.reading import ReadResponses
-from muddypoint.transforms.rejects import WriteRejects
-from muddypoint.transforms.reporting import WriteReport
-from muddypoint.transforms.storing import COUNTERS, SummarizeIntoStore
+from muddypoint.store.history import Declared
+from muddypoint.store.inbox import stamped
+from muddypoint.store.opening import check_store
+from muddypoint.store.preview import Preview, preview
+from muddypoint.store.runs import Run
+from muddypoint.store.tables import FileRow
+from muddypoint.store.updating import Update, updating
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,16 +27,19 @@ class Outcome:
     """How each file was read, and how many groups were summarized, left as they were, and removed.
 
     `repeats` counts the rows that were taken as repeats of another file's, and `forgotten` those left
-    out because of `muddypoint forget`.
+    out because of `muddypoint forget`. `run` has the other counts. The files feed `courses`.
     """
 
     store: Store
     files: list[FileRow]
-    summarized: int
-    unchanged: int
-    removed: int
+    summarized: int = 0
+    unchanged: int = 0
+    removed: int = 0
     repeats: int = 0
     forgotten: int = 0
+    rejects: list[Reject] = field(default_factory=list)
+    courses: list[str] = field(default_factory=list)
+    run: Run = field(default_factory=partial(Run, "summarize"))
 
 
 def summarize_files(
@@ -48,6 +49,7 @@ def summarize_files(
     options: ReadOptions | None = None,
     *,
     prune: bool = False,
+    keep: bool = False,
     beam_flags: Sequence[str] = (),
     on_wait: Callable[[], None] = lambda: None,
 ) -> Outcome:
@@ -55,42 +57,49 @@ def summarize_files(
 
     A group that cannot be summarized raises, once all the others are written.
     """
-    key, store = Pseudonymizer.load(), Store(out)
-    exists = check_store(store, key.fingerprint)
-    reading = ReadResponses(inputs, options, Forgotten.of(store).marking(key))
-    if not exists and (unusable := _if_none_usable(reading.files, options)):
-        return Outcome(store, unusable, 0, 0, 0)
-
-    # The chain is fixed, and checking its types again is a sixth of a small run's Beam time.
-    pipeline = new_pipeline(["--no_pipeline_type_check", *beam_flags])
-    responses, rejects, reports = pipeline | reading
-    pruned = reports | beam.FlatMap(_usable_source) if prune else None
-    leftover = pipeline | beam.Impulse() | beam.FlatMap(_leftover_courses, store)
-    changed = responses | SummarizeIntoStore(store, settings, replace=True, prune=pruned, revisit=leftover)
-    changed | WriteReport(store)
-    (rejects, reports) | WriteRejects(store)
-
+    store, paths = Store(out), find_files(inputs)
+    if not check_store(store, Pseudonymizer.load().fingerprint) and (
+        unusable := _if_none_usable(paths, options)
+    ):
+        return Outcome(store, unusable)
+    engine, run = on_beam(settings or Settings(), beam_flags), Run("summarize")
     # Only now is the store created, so a missing input, model or encoder leaves nothing behind.
-    with open_store(out, key.fingerprint, on_wait):
-        counts = run(pipeline, COUNTERS)
-        files = [row for path in reading.files for row in store.read(FILES, source_name(path))]
-        written = state.pending(store)
-        failed = [row for course in written for row in store.read(FAILURES, course)]
-        state.clear_pending(store, written)
-    if failed:
+    with updating(out, run, options, on_wait) as update:
+        _take(update, paths, prune, keep)
+        update.derive(engine, check=True)
+    if update.left_as_they_were:
+        raise MuddypointError(update.left_as_they_were[0])
+    if run.failures:
         raise MuddypointError(
-            f"{' / '.join(failed[0][:3])} could not be summarized ({failed[0].reason}). "
+            f"{' / '.join(run.failures[0][:3])} could not be summarized ({run.failures[0].reason}). "
             f"{store}/failures lists each such group, and all the others are written."
         )
-    return Outcome(
-        store,
-        files,
-        counts["groups_summarized"],
-        counts["groups_unchanged"],
-        counts["groups_removed"],
-        counts["repeats"],
-        counts["forgotten"],
-    )
+    read = sorted(update.intake.read, key=lambda one: one[0])
+    files = [FileRow(path, f.read_as or "", f.responses, len(f.rejects), f.error) for path, f in read]
+    rejects = [Reject(path, *reject) for path, file in read for reject in file.rejects if not file.error]
+    groups = (run.groups_summarized, run.groups_unchanged, run.groups_removed)
+    return Outcome(store, files, *groups, run.repeats, run.forgotten, rejects, update.fed, run)
+
+
+def preview_files(
+    inputs: Location | Iterable[Location],
+    out: Location,
+    settings: Settings | None = None,
+    options: ReadOptions | None = None,
+    *,
+    prune: bool = False,
+    keep: bool = False,
+) -> Preview:
+    """What `summarize_files` would do. Writes nothing."""
+    take = partial(_take, paths=find_files(inputs), prune=prune, keep=keep)
+    return preview(out, on_beam(settings or Settings()), take, options)
+
+
+def _take(update: Update, paths: list[str], prune: bool, keep: bool) -> None:
+    declared: Declared = "prune" if prune else "keep" if keep else ""
+    files = stamped(paths, update.intake.options)
+    update.run.files_found = len(files)
+    update.intake.take(files, {file.source: declared for file in files if declared})
 
 
 def _if_none_usable(paths: Iterable[str], options: ReadOptions | None) -> list[FileRow]:
@@ -101,13 +110,3 @@ def _if_none_usable(paths: Iterable[str], options: ReadOptions | None) -> list[F
             return []
         files.append(FileRow(source_name(path), error, 0, 1, error))
     return files
-
-
-def _leftover_courses(_: bytes, store: Store) -> list[Revisit]:
-    """What a run that was stopped left half done."""
-    return [Revisit(course) for course in state.pending(store)]
-
-
-def _usable_source(report: FileReport) -> Iterator[str]:
-    if report.error is None:
-        yield report.source

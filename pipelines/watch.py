@@ -14,9 +14,9 @@ from muddypoint.pipelines.running import finish, is_local, new_pipeline, start
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.store import runs
 from muddypoint.store.opening import open_store
-from muddypoint.store.semester.updating import warm_up
 from muddypoint.summarizer.systems import prepare
 from muddypoint.transforms.watching import STOPS, UpdateStore, WatchInputs
+from muddypoint.updating import warm_up
 
 _listeners: dict[str, Callable[[runs.Run], None]] = {}
 

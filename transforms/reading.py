@@ -53,9 +53,9 @@ class ReadResponses(_SeveralOutputs):
         read = (
             begin
             | "List" >> beam.Create(self.files).with_output_types(str)
-            | "Read" >> beam.ParDo(self._read).with_outputs("rejects", "reports", main="responses")
+            | "Read" >> beam.ParDo(self._read)
         )
-        return ReadOutputs(read.responses, read.rejects, read.reports)
+        return ReadOutputs(_only(read, Response), _only(read, Reject), _only(read, FileReport))
 
 
 class ParseResponses(_SeveralOutputs):
@@ -74,14 +74,14 @@ class ParseResponses(_SeveralOutputs):
         self._parse = _ParseRecord(source, options or ReadOptions(), pseudonymizer or Pseudonymizer.load())
 
     def expand(self, records: beam.PCollection[Any]) -> ParseOutputs:
-        parsed = records | "Parse" >> beam.ParDo(self._parse).with_outputs("rejects", main="responses")
+        parsed = records | "Parse" >> beam.ParDo(self._parse)
         responses = (
-            parsed.responses
+            _only(parsed, Response)
             | "KeyById" >> beam.Map(_key_by_id)
             | "GatherCopies" >> beam.GroupByKey()
             | "NumberCopies" >> beam.FlatMapTuple(_number_copies)
         )
-        return ParseOutputs(responses, parsed.rejects)
+        return ParseOutputs(responses, _only(parsed, Reject))
 
 
 class _ReadFile(beam.DoFn):
@@ -99,8 +99,8 @@ class _ReadFile(beam.DoFn):
         _count(files=1, unusable_files=int(report.error is not None))
         _count(responses=report.responses, rejects=report.rejects, blank=report.blank)
         yield from responses
-        yield from (beam.TaggedOutput("rejects", reject) for reject in rejects)
-        yield beam.TaggedOutput("reports", report)
+        yield from rejects
+        yield report
 
 
 class _ParseRecord(beam.DoFn):
@@ -114,7 +114,13 @@ class _ParseRecord(beam.DoFn):
         _count(records=1, responses=report.responses, rejects=report.rejects, blank=report.blank)
         yield from responses
         # The elements of a collection have no row numbers.
-        yield from (beam.TaggedOutput("rejects", Reject(self._source, None, r.reason)) for r in rejects)
+        yield from (Reject(self._source, None, r.reason) for r in rejects)
+
+
+def _only(records: beam.PCollection[Any], kind: type) -> beam.PCollection[Any]:
+    """Not tagged outputs: Beam's Dask runner sends every element to each of those."""
+    only = beam.FlatMap(lambda record: [record] if isinstance(record, kind) else [])
+    return records | f"Only{kind.__name__}" >> only.with_output_types(kind)
 
 
 def _key_by_id(response: Response) -> tuple[str, Response]:

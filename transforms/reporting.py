@@ -22,7 +22,9 @@ class WriteReport(beam.PTransform):
     def expand(self, courses: beam.PCollection[str]) -> beam.PCollection[str]:
         return (
             courses
-            | "EachOnce" >> beam.Distinct()
+            | "KeyByCourse" >> beam.Map(lambda course: (course, None))
+            | "EachOnce" >> beam.GroupByKey()
+            | beam.Keys()
             | "WritePages" >> beam.Map(_write_page, self._store)
             | "GatherEntries" >> beam.GroupByKey()
             | "WriteIndex" >> beam.FlatMap(_write_index, self._store)

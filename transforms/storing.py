@@ -1,9 +1,9 @@
-"""Bring a store up to date: merge with what it holds, summarize what changed, and write."""
+"""Bring a store's courses up to date: read their answers, summarize the groups that changed, and write."""
 
+import dataclasses
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import apache_beam as beam
@@ -11,26 +11,54 @@ from apache_beam.metrics import Metrics
 from apache_beam.transforms.window import GlobalWindows
 
 from muddypoint import progress
-from muddypoint.records import Response, Summary
+from muddypoint.pseudonyms import Pseudonymizer
+from muddypoint.reading import FileContents, FileReport
+from muddypoint.records import GroupKey, Response, Summary
 from muddypoint.settings import Settings
-from muddypoint.store.committing import SummaryRows, commit_course
-from muddypoint.store.copies import to_row
+from muddypoint.store.committing import CourseOutcome, commit_course
+from muddypoint.store.deriving import Engine
+from muddypoint.store.filing import Arrival
 from muddypoint.store.folder import Store, as_store
-from muddypoint.store.merging import GroupChange, Revisit, courses_fed_by, merge_course, recipe
-from muddypoint.store.tables import ResponseRow
-from muddypoint.summarizer.systems import prepare
-from muddypoint.transforms.guarding import SummarizeOrFail
+from muddypoint.store.kept import Kept
+from muddypoint.store.places import is_location, place_of_given
+from muddypoint.store.planning import Plan, Task, plan_course
+from muddypoint.store.runs import Run
+from muddypoint.store.updating import Update
+from muddypoint.store.vault import Vault
+from muddypoint.transforms.summarizing import GroupResponses, SummarizeGroups
+from muddypoint.updating import in_process
 
 COUNTERS = "muddypoint.storing"
-_BATCH_ROWS = 5_000
+
+
+class UpdateCourses(beam.PTransform):
+    """Task -> CourseOutcome. Groups are summarized wherever the runner puts them; a course has one writer."""
+
+    def __init__(self, store: Store, settings: Settings, vault: Vault) -> None:
+        super().__init__()
+        self._store, self._settings, self._vault = store, settings, vault
+
+    def expand(self, tasks: beam.PCollection[Task]) -> beam.PCollection[CourseOutcome]:
+        plans = tasks | "ReadCourses" >> beam.Map(_plan, self._store, self._vault)
+        summaries = (
+            plans
+            | "ChangedResponses" >> beam.FlatMap(_due_responses)
+            | GroupResponses()
+            | SummarizeGroups(self._settings)
+            | "KeySummaries" >> beam.Map(_keyed_summary)
+        )
+        return (
+            (plans | "KeyPlans" >> beam.Map(_keyed_plan), summaries)
+            | beam.Flatten()
+            | "GatherCourses" >> beam.GroupByKey()
+            | "WriteTables" >> beam.Map(_commit, self._store)
+        )
 
 
 class SummarizeIntoStore(beam.PTransform):
     """Add bounded responses to a store held by `open_store`. Gives the courses that changed, once written.
 
     With `replace`, a source's responses are a new version of its file, and may correct the earlier ones.
-    The sources in `prune` lose their earlier responses in every group.
-    The courses in `revisit` are looked at, and given out, even if they have no new responses.
     """
 
     def __init__(
@@ -39,108 +67,81 @@ class SummarizeIntoStore(beam.PTransform):
         settings: Settings | None = None,
         *,
         replace: bool = False,
-        prune: beam.PCollection[str] | None = None,
-        revisit: beam.PCollection[Revisit] | None = None,
+        pseudonymizer: Pseudonymizer | None = None,
     ) -> None:
         super().__init__()
-        self._store = as_store(store)
-        self._settings = settings or Settings()
-        self._merge = _MergeCourse(self._store, recipe(self._settings, prepare(self._settings)), replace)
-        self._prune = prune
-        self._revisit = revisit
+        self._store, self._replace = as_store(store), replace
+        self._engine = in_process(settings or Settings())
+        self._key = pseudonymizer or Pseudonymizer.load()
 
     def expand(self, responses: beam.PCollection[Response]) -> beam.PCollection[str]:
         if not responses.windowing.is_default():
-            # A course has one writer, so its windows must meet.
             responses = responses | "OneWindow" >> beam.WindowInto(GlobalWindows())
-        news = [responses | "BatchByCourse" >> beam.ParDo(_BatchByCourse())]
-        if self._prune is not None:
-            sources = self._prune | "ListPruned" >> beam.combiners.ToList()
-            news.append(sources | "FindPruned" >> beam.FlatMap(_pruned_courses, self._store))
-        if self._revisit is not None:
-            news.append(self._revisit | "KeyRevisits" >> beam.Map(_keyed))
-        merged = (
-            (news | "AllNews" >> beam.Flatten() if len(news) > 1 else news[0])
-            | "GatherCourses" >> beam.GroupByKey()
-            | "Merge" >> beam.ParDo(self._merge).with_outputs("changes", main="groups")
-        )
-        summaries = merged.groups | SummarizeOrFail(self._settings) | "ToRows" >> beam.Map(_summary_rows)
         return (
-            (merged.changes, summaries)
-            | "AllChanges" >> beam.Flatten()
-            | "GatherChanges" >> beam.GroupByKey()
-            | "Commit" >> beam.Map(_commit, self._store)
+            responses
+            # The history has one writer.
+            | "OneKey" >> beam.Map(lambda response: ("", response))
+            | "GatherAll" >> beam.GroupByKey()
+            | "File" >> beam.FlatMap(_file, self._store, self._key, self._engine, self._replace)
+            | beam.Reshuffle()
+            | UpdateCourses(self._store, self._engine.settings, Vault(self._key))
+            | "ChangedCourses" >> beam.FlatMap(_if_changed)
         )
 
 
-class _BatchByCourse(beam.DoFn):
-    """A shuffle pays for each element, so rows cross it in lists."""
-
-    def start_bundle(self) -> None:
-        self._rows: defaultdict[str, list[ResponseRow]] = defaultdict(list)
-        self._held = 0
-
-    def process(self, response: Response) -> Iterator[tuple[str, Any]]:
-        self._rows[response.course].append(to_row(response))
-        self._held += 1
-        if self._held >= _BATCH_ROWS:
-            yield from self._flush()
-
-    def finish_bundle(self) -> Iterator[Any]:
-        return map(GlobalWindows.windowed_value, self._flush())
-
-    def _flush(self) -> list[tuple[str, Any]]:
-        Metrics.counter(COUNTERS, "responses_in").inc(self._held)
-        progress.report(found=self._held)
-        batches = [(course, _Batch(rows)) for course, rows in self._rows.items()]
-        self.start_bundle()
-        return batches
-
-
-@dataclass(frozen=True, repr=False)
-class _Batch:
-    """Pickled in one call, where a list's items would go one by one, and kept out of Beam's debug log."""
-
-    rows: list[ResponseRow]
+def _file(
+    element: tuple[str, Iterable[Response]], store: Store, key: Pseudonymizer, engine: Engine, replace: bool
+) -> list[Task]:
+    update, sources = Update(store, key, Run("pipeline")), defaultdict(list)
+    for response in sorted(element[1], key=lambda response: (response.source, response.response_id)):
+        sources[response.source or "responses"].append(response)
+    for source, responses in sources.items():
+        place = update.filing.places.of_file(source) if is_location(source) else place_of_given(source)
+        if replace:
+            file = update.filing.add(Arrival(place, FileContents(responses, [], FileReport(source))))
+        else:
+            file = update.filing.append(place, source, responses, {})
+        update.run.sources.append(file.source)
+    update.save()
+    tasks = [
+        task
+        for task in update.due(engine)
+        if task.sources or task.name in update.filing.renamed or not task.inputs
+    ]
+    update.ledger.begin(store, tasks)
+    return tasks
 
 
-class _MergeCourse(beam.DoFn):
-    def __init__(self, store: Store, recipe: str, replace: bool) -> None:
-        self._store = store
-        self._recipe = recipe
-        self._replace = replace
-
-    def process(self, element: tuple[str, Iterable[Any]]) -> Iterator[Any]:
-        course, news = element[0], list(element[1])
-        self._store.key_fingerprint()  # Refuse a non-store before the work of summarizing.
-        rows = [row for batch in news if isinstance(batch, _Batch) for row in batch.rows]
-        revisits = [revisit for revisit in news if isinstance(revisit, Revisit)]
-        merge = merge_course(self._store, course, rows, revisits, self._recipe, replace=self._replace)
-        for name, amount in merge.counts.items():
-            Metrics.counter(COUNTERS, name).inc(amount)
-        outdated = [change for change in merge.changes if change.needs_summary]
-        progress.report(found=sum(len(change.rows) for change in outdated) - len(rows))
-        yield from (beam.TaggedOutput("changes", (course, part)) for part in (*merge.changes, *revisits[:1]))
-        yield from (change.group() for change in outdated)
+def _plan(task: Task, store: Store, vault: Vault) -> Plan:
+    plan = plan_course(store, task, vault)
+    progress.report(found=sum(len(plan.groups[key]) for key in plan.due))
+    for name, amount in plan.counts.items():
+        Metrics.counter(COUNTERS, name).inc(amount)
+    return plan
 
 
-def _keyed(revisit: Revisit) -> tuple[str, Any]:
-    return revisit.course, revisit
+def _due_responses(plan: Plan) -> Iterator[Response]:
+    return (response for key in plan.due for response in plan.group(key).responses)
 
 
-def _pruned_courses(sources: list[str], store: Store) -> Iterator[tuple[str, Any]]:
-    for course, source in courses_fed_by(store, sources):
-        yield course, Revisit(course, source=source, pruned=True)
+def _keyed_plan(plan: Plan) -> tuple[str, Any]:
+    return plan.task.course, plan
 
 
-def _summary_rows(summary: Summary) -> tuple[str, Any]:
+def _keyed_summary(summary: Summary) -> tuple[str, Any]:
+    """Without its responses, which reach the writer in the plan."""
     progress.report(done=len(summary.group.responses))
-    return summary.group.key.course, SummaryRows.of(summary)
+    return summary.group.key.course, (tuple(summary.group.key), Kept.of(summary, recipe=""))
 
 
-def _commit(element: tuple[str, Iterable[Any]], store: Store) -> str:
-    course, parts = element[0], list(element[1])
-    if changes := [part for part in parts if isinstance(part, GroupChange)]:
-        commit_course(store, course, changes, [part for part in parts if isinstance(part, SummaryRows)])
-        Metrics.counter(COUNTERS, "courses_written").inc()
-    return course
+def _commit(element: tuple[str, Iterable[Any]], store: Store) -> CourseOutcome:
+    parts = list(element[1])
+    plan = next(part for part in parts if isinstance(part, Plan))
+    summaries = (part for part in parts if not isinstance(part, Plan))
+    made = {GroupKey(*key): dataclasses.replace(kept, recipe=plan.task.recipe) for key, kept in summaries}
+    Metrics.counter(COUNTERS, "courses_written").inc()
+    return commit_course(store, plan, made)
+
+
+def _if_changed(outcome: CourseOutcome) -> list[str]:
+    return [outcome.course] if outcome.is_changed else []

@@ -12,8 +12,7 @@ from apache_beam.utils.windowed_value import PaneInfoTiming
 
 from muddypoint.records import Response, Summary
 from muddypoint.settings import Settings
-from muddypoint.transforms.guarding import SummarizeOrFail
-from muddypoint.transforms.summarizing import GroupResponses
+from muddypoint.transforms.summarizing import GroupResponses, SummarizeGroups
 
 Timing = Literal["early", "on time", "late"]
 _TIMINGS: dict[int, Timing] = {PaneInfoTiming.EARLY: "early", PaneInfoTiming.LATE: "late"}
@@ -61,7 +60,7 @@ class SummarizeStream(beam.PTransform):
             | "EventTime" >> beam.Map(_in_event_time)
             | "Window" >> self._windowing
             | GroupResponses()
-            | SummarizeOrFail(self._settings)
+            | SummarizeGroups(self._settings)
             | "Label" >> beam.FlatMap(_firing)
         )
 

@@ -1,56 +1,68 @@
-"""The four stages of a summarizer as PTransforms. Each element is one group."""
+"""The four stages of a summarizer as PTransforms. Each element is one group.
+
+A group on which a stage raises goes on as a `Failed`, and stops no other. A model that cannot load raises.
+"""
 
 import pickle
 from collections import deque
-from collections.abc import Iterator, Sized
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sized
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, TypeVar
 
 import apache_beam as beam
 from apache_beam.metrics import Metrics
 from apache_beam.utils.windowed_value import WindowedValue
 
-from muddypoint.records import Group, GroupKey, Response, Summary
+from muddypoint.records import Failed, Group, GroupKey, Response, Summary
 from muddypoint.settings import Settings
-from muddypoint.store.repeats import without_repeats
+from muddypoint.store.answers.rows import without_repeats
 from muddypoint.summarizer.blas import one_blas_thread
-from muddypoint.summarizer.systems import System, load_system
+from muddypoint.summarizer.systems import load_system
 
 COUNTERS = "muddypoint.summarizing"
 _GROUPS_AHEAD = 4
 
+Value = TypeVar("Value")
 
+
+# No repr: Beam's debug log prints whatever crosses a shuffle.
 @dataclass(frozen=True, repr=False)
-class Draft:
-    """One group between two stages. What `value` holds depends on the system."""
+class _Stage:
+    """A group after one stage. `value` has the type that the system of `settings` gives for that stage."""
 
     settings: Settings
-    value: Any
-    system: System
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """The system stays behind: another worker has its own."""
-        return _arrived, (self.settings, self.value)
+    group: Group
+    value: Sized | Failed
 
 
-def _arrived(settings: Settings, value: Any) -> Draft:
-    return Draft(settings, value, load_system(settings))
+class Phrases(_Stage):
+    """The phrases that could name a group's issues."""
 
 
-class _DraftCoder(beam.coders.Coder):
+class ScoredPairs(_Stage):
+    """The learned similarities of a group's phrases."""
+
+
+class Communities(_Stage):
+    """The communities of a group's graph of phrases."""
+
+
+class _StageCoder(beam.coders.Coder):
     """Beam samples sizes by encoding elements, which would copy a large group's vectors at every stage."""
 
-    def encode(self, value: Draft) -> bytes:
+    def encode(self, value: _Stage) -> bytes:
         return pickle.dumps(value)
 
     def decode(self, encoded: bytes) -> Any:
         return pickle.loads(encoded)
 
-    def estimate_size(self, value: Draft) -> int:
+    def estimate_size(self, value: _Stage) -> int:
         return 0
 
 
-beam.coders.registry.register_coder(Draft, _DraftCoder)
+for _kind in (Phrases, ScoredPairs, Communities):
+    beam.coders.registry.register_coder(_kind, _StageCoder)
 
 
 class GroupResponses(beam.PTransform):
@@ -61,35 +73,29 @@ class GroupResponses(beam.PTransform):
 
 
 class ExtractPhrases(beam.PTransform):
-    """Group -> the phrases that could name its issues. The later stages follow these settings."""
+    """The later stages follow these settings."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         super().__init__()
         self._settings = settings or Settings()
 
-    def expand(self, groups: beam.PCollection[Group]) -> beam.PCollection[Draft]:
-        return groups | beam.ParDo(_Extract(self._settings)).with_output_types(Draft)
+    def expand(self, groups: beam.PCollection[Group]) -> beam.PCollection[Phrases]:
+        return groups | beam.ParDo(_Extract(self._settings)).with_output_types(Phrases)
 
 
 class ScorePairs(beam.PTransform):
-    """Phrases -> their learned similarities."""
-
-    def expand(self, phrases: beam.PCollection[Draft]) -> beam.PCollection[Draft]:
-        return phrases | beam.Map(_score)
+    def expand(self, phrases: beam.PCollection[Phrases]) -> beam.PCollection[ScoredPairs]:
+        return phrases | beam.ParDo(_Score())
 
 
 class FindCommunities(beam.PTransform):
-    """Scored pairs -> the communities of their graph."""
-
-    def expand(self, pairs: beam.PCollection[Draft]) -> beam.PCollection[Draft]:
-        return pairs | beam.Map(_cluster)
+    def expand(self, pairs: beam.PCollection[ScoredPairs]) -> beam.PCollection[Communities]:
+        return pairs | beam.ParDo(_Cluster())
 
 
 class ChooseRepresentatives(beam.PTransform):
-    """Communities -> Summary."""
-
-    def expand(self, communities: beam.PCollection[Draft]) -> beam.PCollection[Summary]:
-        return communities | beam.Map(_represent)
+    def expand(self, communities: beam.PCollection[Communities]) -> beam.PCollection[Summary]:
+        return communities | beam.ParDo(_Represent())
 
 
 class SummarizeGroups(beam.PTransform):
@@ -109,26 +115,29 @@ class SummarizeGroups(beam.PTransform):
         )
 
 
-class _Extract(beam.DoFn):
+class _WithSystem(beam.DoFn):
+    def setup(self) -> None:
+        self._system = cache(load_system)
+
+
+class _Extract(_WithSystem):
     """Starts a few groups ahead, so that the encoder is busy while the later stages run in Python."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-
-    def setup(self) -> None:
-        self._system = load_system(self._settings)
 
     def start_bundle(self) -> None:
         self._started: deque[WindowedValue] = deque()
 
     def process(
         self,
-        element: Any,
+        group: Group,
         timestamp: Any = beam.DoFn.TimestampParam,
         window: Any = beam.DoFn.WindowParam,
         pane: Any = beam.DoFn.PaneInfoParam,
     ) -> Iterator[Any]:
-        self._started.append(WindowedValue(self._system.start(element), timestamp, (window,), pane))
+        finish = _attempt(group, partial(self._system(self._settings).start, group))
+        self._started.append(WindowedValue((group, finish), timestamp, (window,), pane))
         return self._finish(keep=_GROUPS_AHEAD)
 
     def finish_bundle(self) -> Iterator[WindowedValue]:
@@ -137,29 +146,47 @@ class _Extract(beam.DoFn):
     def _finish(self, keep: int) -> Iterator[WindowedValue]:
         while len(self._started) > keep:
             started = self._started.popleft()
-            # The later stages are fused with this one, so they run inside the yield.
-            with one_blas_thread():
-                phrases = _counted("extract", "phrases", started.value())
-                yield started.with_value(Draft(self._settings, phrases, self._system))
+            group, finish = started.value
+            phrases = finish if isinstance(finish, Failed) else _attempt(group, finish)
+            yield started.with_value(Phrases(self._settings, group, _counted("extract", "phrases", phrases)))
 
 
-def _score(draft: Draft) -> Draft:
-    return replace(draft, value=_counted("score", "pairs", draft.system.score(draft.value)))
+class _Score(_WithSystem):
+    def process(self, phrases: Phrases) -> Iterable[ScoredPairs]:
+        pairs = _then(phrases, self._system(phrases.settings).score)
+        yield ScoredPairs(phrases.settings, phrases.group, _counted("score", "pairs", pairs))
 
 
-def _cluster(draft: Draft) -> Draft:
-    return replace(draft, value=_counted("cluster", "communities", draft.system.cluster(draft.value)))
+class _Cluster(_WithSystem):
+    def process(self, pairs: ScoredPairs) -> Iterable[Communities]:
+        communities = _then(pairs, self._system(pairs.settings).cluster)
+        yield Communities(pairs.settings, pairs.group, _counted("cluster", "communities", communities))
 
 
-def _represent(draft: Draft) -> Summary:
-    summary = draft.system.represent(draft.value)
-    _counted("represent", "bullets", summary.bullets)
-    return summary
+class _Represent(_WithSystem):
+    def process(self, communities: Communities) -> Iterable[Summary]:
+        summary = _then(communities, self._system(communities.settings).represent)
+        _counted("represent", "bullets", summary.bullets)
+        yield summary
 
 
-def _counted(stage: str, product: str, result: Sized) -> Sized:
+def _then(stage: _Stage, step: Callable[[Any], Value]) -> Value | Failed:
+    return (
+        stage.value if isinstance(stage.value, Failed) else _attempt(stage.group, partial(step, stage.value))
+    )
+
+
+def _attempt(group: Group, step: Callable[[], Value]) -> Value | Failed:
+    try:
+        with one_blas_thread():
+            return step()
+    except Exception as error:
+        return Failed.of(group, error)
+
+
+def _counted(stage: str, product: str, result: Sized | Failed) -> Sized | Failed:
     Metrics.counter(COUNTERS, f"{stage}_groups").inc()
-    Metrics.counter(COUNTERS, product).inc(len(result))
+    Metrics.counter(COUNTERS, product).inc(0 if isinstance(result, Failed) else len(result))
     return result
 
 

@@ -17,15 +17,12 @@ from apache_beam.transforms.window import TimestampedValue
 
 from muddypoint.config import Config
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.store import runs, state
-from muddypoint.store.merging import recipe
+from muddypoint.store import runs
+from muddypoint.store.inbox import InputFile, has_changed, list_inputs
 from muddypoint.store.opening import open_store
-from muddypoint.store.semester.inbox import InputFile, has_changed, list_inputs
-from muddypoint.store.semester.intake import Intake
-from muddypoint.store.semester.planning import Ledger, batches, outdated_courses, unseen
-from muddypoint.store.semester.settling import Settling
-from muddypoint.store.semester.updating import apply_batch
-from muddypoint.summarizer.systems import prepare
+from muddypoint.store.settling import Settling
+from muddypoint.store.updating import Update
+from muddypoint.updating import in_process
 
 COUNTERS = "muddypoint.watching"
 # By name, for jobs on the embedded engine. A job on a cluster ends by being cancelled.
@@ -38,12 +35,16 @@ _BUNDLE_SECONDS = 10
 
 @dataclass(frozen=True, slots=True)
 class Arrivals:
-    """Files that have come to rest, and new trouble in listing the inputs. `first` marks the first look."""
+    """Files that have come to rest, and new trouble in listing the inputs. `first` marks the first look.
+
+    `listed` has every file there is, if some may have gone since the last look.
+    """
 
     files: list[InputFile]
     problems: list[str]
     found: int
     first: bool
+    listed: list[InputFile] | None = None
 
 
 class WatchInputs(beam.PTransform):
@@ -68,7 +69,7 @@ class UpdateStore(beam.PTransform):
         self._arguments = (config, key, job)
 
     def expand(self, arrivals: beam.PCollection[Arrivals]) -> beam.PCollection[runs.Run]:
-        return arrivals | "Update" >> beam.FlatMap(_update, *self._arguments)
+        return arrivals | "Update" >> beam.FlatMap(update_store, *self._arguments)
 
 
 class _Forever(beam.RestrictionProvider):
@@ -105,6 +106,7 @@ class _Poll(beam.DoFn):
     def setup(self) -> None:
         self._settling = Settling(self._config.settle_seconds)
         self._problems: list[str] | None = None
+        self._paths: set[str] = set()
 
     @beam.DoFn.unbounded_per_element()
     def process(self, _: Any, polls: Any = _POLLS, clock: Any = _CLOCK) -> Iterator[Any]:
@@ -121,7 +123,7 @@ class _Poll(beam.DoFn):
             # A large inbox is slow to list, so an idle one is listed less often.
             is_idle = not self._settling.expects_more(began)
             rest = max(_POLL_SECONDS, is_idle * _REST_A_SECOND_LISTING * (time.monotonic() - began))
-            if arrivals.files or arrivals.problems or arrivals.first:
+            if arrivals.files or arrivals.problems or arrivals.listed is not None:
                 yield TimestampedValue(arrivals, time.time())
             stop.wait(rest)
 
@@ -131,37 +133,36 @@ class _Poll(beam.DoFn):
         Metrics.counter(COUNTERS, "polls").inc()
         problems = [problem for problem in listing.problems if problem not in (known or ())]
         files = self._settling.settled(listing.files, time.monotonic())
-        return Arrivals(files, problems, len(listing.files), first=known is None)
+        before, self._paths = self._paths, {file.path for file in listing.files}
+        listed = listing.files if known is None or before - self._paths else None
+        return Arrivals(files, problems, len(listing.files), known is None, listed)
 
 
 def _stop(job: str) -> threading.Event:
     return STOPS.get(job) or threading.Event()
 
 
-def _update(arrivals: Arrivals, config: Config, key: Pseudonymizer, job: str) -> Iterator[runs.Run]:
-    update = runs.Run("watch", problems=arrivals.problems)
+def update_store(arrivals: Arrivals, config: Config, key: Pseudonymizer, job: str) -> Iterator[runs.Run]:
+    run = runs.Run("watch", problems=arrivals.problems)
     with open_store(config.store, key.fingerprint) as store:
+        update = Update(store, key, run, config.reading)
         # One that changed while this waited for its turn will arrive again.
-        files = [file for file in unseen(store, arrivals.files) if not has_changed(file)]
-        current = recipe(config.settings, prepare(config.settings))
-        courses = dict.fromkeys(state.pending(store), 0)
-        courses |= outdated_courses(store, current) if arrivals.first else {}
-        planned = batches(files, courses, config.batch_bytes, config.batch_bytes)
-        if not (planned or arrivals.problems):
-            return
-        record = runs.reopen(store, job)
-        record = replace(record, files_found=arrivals.found, problems=record.problems + arrivals.problems)
-        intake, ledger = Intake(store, config.reading, key), Ledger(store)
-        for batch in planned:
+        update.intake.take(file for file in update.intake.changed(arrivals.files) if not has_changed(file))
+        if arrivals.listed is not None:
+            update.intake.note_missing(arrivals.listed)
+        has_derived = False
+        for _ in update.derive_in_batches(
+            in_process(config.settings), config.batch_bytes, whole_store=arrivals.first
+        ):
+            has_derived = True
             if _stop(job).is_set():
                 break
-            counts = apply_batch(batch, intake, config.settings)
-            rows = ledger.conclude(batch)
-            record.add(counts, rows)
-            update.add(counts, rows)
-        failures = runs.failures(store)
-        update.failures = [row for row in failures if row not in record.failures]
-        record.failures = failures
+        if not (has_derived or update.intake.read or run.problems or run.notices):
+            return
+        record = replace(runs.reopen(store, job), files_found=arrivals.found)
+        record.include(run)
+        run.failures = [row for row in run.failures if row not in record.failures]
+        record.failures = runs.failures(store)
         record.save(store)
     Metrics.counter(COUNTERS, "updates").inc()
-    yield update
+    yield run

@@ -27,6 +27,7 @@ class Pseudonymizer:
         secret = key.encode(errors="surrogateescape") if isinstance(key, str) else key
         self._student_key = hmac.digest(secret, b"student", "sha256")
         self._response_key = hmac.digest(secret, b"response", "sha256")
+        self.store_secret = hmac.digest(secret, b"store", "sha512")
         self.fingerprint = hmac.digest(secret, b"fingerprint", "sha256")[:8].hex()
 
     @classmethod

@@ -6,6 +6,8 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 import pydantic
 
+from muddypoint.errors import describe
+
 MAX_ANSWER_CHARACTERS = 20_000
 # What people and platforms put in place of a student's id.
 NOBODY = frozenset({"", "anonymous", "anon", "n/a", "null", "none", "-"})
@@ -122,3 +124,14 @@ class Summary:
     def covered(self) -> int:
         """Students who support at least one bullet."""
         return len({mention.student for bullet in self.bullets for mention in bullet.mentions})
+
+
+@dataclass(frozen=True, slots=True)
+class Failed(Summary):
+    """Stands in for the summary of a group that the summarizer could not handle."""
+
+    reason: str
+
+    @classmethod
+    def of(cls, group: Group, error: Exception) -> Self:
+        return cls(group, (), frozenset(), "", "", describe(error))

@@ -19,7 +19,7 @@ import pytest
 import requests
 
 from muddypoint.reading.filesystems import filesystem_for
-from muddypoint.store import state
+from muddypoint.store.deriving import Ledger
 from muddypoint.store.folder import Store
 
 HOST = "127.0.0.1"
@@ -236,7 +236,7 @@ def watch_the_sample(start_muddypoint, tmp_path):
                 for count, file in enumerate((ROOT / "sample_data/responses").iterdir(), 1):
                     fs.pipe_file(f"{inbox}/{file.name}", file.read_bytes())
                     deadline = time.monotonic() + 120
-                    while len(state.seen(Store(out))) < count:
+                    while sum(bool(one.digest) for one in Ledger.load(Store(out)).courses.values()) < count:
                         assert watcher.poll() is None and time.monotonic() < deadline
                         time.sleep(0.3)
             finally:

@@ -1,7 +1,8 @@
 import pytest
 
 from muddypoint.errors import MuddypointError
-from muddypoint.pipelines.running import new_pipeline, split_flags
+from muddypoint.pipelines.flags import split_flags
+from muddypoint.pipelines.running import new_pipeline
 
 
 @pytest.mark.parametrize(

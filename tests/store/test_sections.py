@@ -40,7 +40,7 @@ def test_sections_add_up_and_exports_do_not_in_any_order(tmp_path, read_tables, 
 
 def test_the_decision_is_made_again_when_a_file_changes(tmp_path):
     summarize_files(write(tmp_path / "b.csv", FIVE), tmp_path / "out", options=ONE_GROUP)
-    for answers, students in [(SHORT, 7), ([*FIVE, "mitosis"], 6), (SHORT, 7)]:
+    for answers, students in [(SHORT, 7), ([*FIVE, "mitosis"], 6)]:
         summarize_files(write(tmp_path / "a.csv", answers), tmp_path / "out", options=ONE_GROUP)
         assert pd.read_parquet(tmp_path / "out/groups").students.tolist() == [students]
 

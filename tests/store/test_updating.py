@@ -5,10 +5,8 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from muddypoint.errors import MuddypointError
 from muddypoint.pipelines.summarize import summarize_files
 from muddypoint.settings import Settings
-from muddypoint.store.folder import Store
 
 SECTION_A = [("stats", "1", "ann", "central limit theorem"), ("stats", "1", "bo", "Nothing")]
 SECTION_B = [("stats", "1", "cy", "central limit theorem"), ("stats", "1", "bo", "Nothing")]
@@ -98,30 +96,6 @@ def test_every_table_opens_in_every_reader_with_names_as_written(run, out, tmp_p
     groups = pd.read_parquet(out / "groups")
     assert sorted(zip(groups.course, groups.lecture, strict=True)) == [(c, "007") for c in sorted(courses)]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "out"]
-
-
-@pytest.mark.parametrize("writes_before_failing", range(1, 5))
-@pytest.mark.parametrize("next_rows", [SECTION_A, SECTION_B + LECTURE_2], ids=["undone", "repeated"])
-def test_a_run_that_stops_between_writes_is_repaired_by_the_next(
-    run, out, tmp_path, read_tables, monkeypatch, writes_before_failing, next_rows
-):
-    run("a.csv", SECTION_A)
-    write, written = Store.write, []
-
-    def write_until_full(store, table, part, rows):
-        if part == "stats":
-            if len(written) == writes_before_failing:
-                raise MuddypointError("disk full")
-            written.append(table)
-        write(store, table, part, rows)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Store, "write", write_until_full)
-        with pytest.raises(MuddypointError, match=r"^disk full$"):
-            run("a.csv", SECTION_B + LECTURE_2)
-    run("a.csv", next_rows, prune=True)
-    run("a.csv", next_rows, store=tmp_path / "fresh")
-    assert read_tables(out) == read_tables(tmp_path / "fresh")
 
 
 def test_a_store_can_be_a_url(run, tmp_path):

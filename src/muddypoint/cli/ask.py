@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from muddypoint.cli.startup import without_pandas
 from muddypoint.cli.terminal import counted, inert
 
 if TYPE_CHECKING:
@@ -42,7 +41,6 @@ def ask(
     Lists the groups of STORE that answer QUERY, each with its best sentences and the number of students
     who match. Given text files in place of a store, it summarizes those.
     """
-    without_pandas()
     from muddypoint.query.rankings import RANKINGS
     from muddypoint.query.search import Search, lecture_order
     from muddypoint.query.sources import Filters, is_store, read_sources

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import click
 
 from muddypoint.cli import essay_messages as messages
-from muddypoint.cli import startup
 from muddypoint.cli.essay_messages import announce, read_and_warn, read_source_and_prompt, show_figures
 from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
@@ -159,11 +158,10 @@ def score(words: tuple[str, ...], out: str, listed: str | None) -> None:
 
     Apache Beam's own options, such as --runner, pass through.
     """
-    startup.import_beam()
     from muddypoint.essays.components import topics_for
     from muddypoint.essays.scorer import load_scorer
     from muddypoint.pipelines.essays import score_essays
-    from muddypoint.pipelines.running import split_flags
+    from muddypoint.pipelines.flags import split_flags
 
     try:
         paths, flags = split_flags(words, ["--out", "--topics"])

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from muddypoint.cli import startup
 from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
 from muddypoint.settings import SYSTEM_NAMES
@@ -57,10 +56,9 @@ def evaluate(ctx: click.Context, words: tuple[str, ...], out: str, **options: An
     """
     if "://" in out:
         raise click.UsageError("--out must be a folder, not a URL")
-    startup.import_beam()
     from muddypoint.cli.evaluation_tables import gaps, tables
     from muddypoint.pipelines.evaluate import evaluate as run_evaluation
-    from muddypoint.pipelines.running import split_flags
+    from muddypoint.pipelines.flags import split_flags
     from muddypoint.research.evaluation.plan import Evaluation, Options
 
     try:

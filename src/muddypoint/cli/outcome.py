@@ -4,32 +4,29 @@ from collections import defaultdict
 from pathlib import Path
 
 import click
-from natsort import natsort_keygen, ns
 
 from muddypoint.cli.terminal import counted, inert
+from muddypoint.cli.unattended import show_remarks
 from muddypoint.pipelines.summarize import Outcome
 from muddypoint.report import index_path, page_path
 from muddypoint.store.folder import Store
-from muddypoint.store.merging import courses_fed_by
-from muddypoint.store.tables import GROUPS, REJECTS, SUMMARIES, FileRow, GroupRow, key_of
+from muddypoint.store.ordering import natural_key
+from muddypoint.store.tables import GROUPS, SUMMARIES, FileRow, GroupRow, key_of
 
 MOST_GROUPS_SHOWN = 24
 MOST_LINES_OF_A_KIND = 5
-# Sorts lecture 2 before lecture 10.
-_natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 def show_outcome(outcome: Outcome) -> None:
     usable = [file for file in outcome.files if not file.error]
-    sources = {file.source for file in usable if file.responses}
-    fed = courses_fed_by(outcome.store, sources) if sources else ()
-    courses = sorted({course for course, _ in fed}, key=_natural)
+    sources, courses = set(outcome.run.sources), sorted(outcome.courses, key=natural_key)
     if 0 < outcome.summarized + outcome.unchanged <= MOST_GROUPS_SHOWN:
         _show_bullets(outcome.store, courses, sources)
     _show_readings(usable)
-    _show_rejects(outcome.store, usable)
+    _show_rejects(outcome)
     if usable:
         click.echo(_tally(outcome, usable))
+    show_remarks(outcome.run)
     if courses:
         page = page_path(outcome.store, courses[0]) if len(courses) == 1 else index_path(outcome.store)
         click.echo(f"Report: {_short(page)}")
@@ -43,7 +40,7 @@ def _show_bullets(store: Store, courses: list[str], sources: set[str]) -> None:
     bullets = defaultdict(list)
     for bullet in (row for course in courses for row in store.read(SUMMARIES, course)):
         bullets[key_of(bullet)].append(bullet)
-    groups.sort(key=lambda row: _natural(key_of(row)))
+    groups.sort(key=lambda row: (natural_key(row.course), row.position, natural_key(row.prompt)))
     for group in groups[-MOST_GROUPS_SHOWN:]:
         click.secho(" / ".join(inert(name, 100) for name in dict.fromkeys(key_of(group))), bold=True)
         for bullet in bullets[key_of(group)]:
@@ -67,14 +64,12 @@ def _show_readings(files: list[FileRow]) -> None:
         click.echo("The `files` table says how the other files were read.")
 
 
-def _show_rejects(store: Store, files: list[FileRow]) -> None:
-    total = sum(file.rejects for file in files)
-    if not total:
+def _show_rejects(outcome: Outcome) -> None:
+    if not outcome.rejects:
         return
-    click.secho(f"{counted(total, 'row')} rejected, listed in {_short(str(store))}/rejects:", fg="yellow")
-    first_files = [file for file in files if file.rejects][:MOST_LINES_OF_A_KIND]
-    rejects = [row for file in first_files for row in store.read(REJECTS, file.source)]
-    for reject in rejects[:MOST_LINES_OF_A_KIND]:
+    rows, store = counted(len(outcome.rejects), "row"), _short(str(outcome.store))
+    click.secho(f"{rows} rejected, listed in {store}/rejects:", fg="yellow")
+    for reject in outcome.rejects[:MOST_LINES_OF_A_KIND]:
         click.echo("  " + inert(f"{_short(reject.source)}, row {reject.row}: {reject.reason}"))
 
 

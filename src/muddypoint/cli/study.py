@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from muddypoint.cli.startup import without_pandas
 from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
 
@@ -60,7 +59,6 @@ def sheets(
     Give two stores of the same answers to compare their bullets. To compare query summaries, give one
     store or some text files, and --queries.
     """
-    without_pandas()
     from muddypoint.query.sources import Filters, read_sources
     from muddypoint.research.study.design import design
     from muddypoint.research.study.items import bullet_blocks, query_blocks
@@ -95,7 +93,6 @@ def score(workbooks: tuple[Path, ...], key_path: Path | None, out: Path) -> None
 
     WORKBOOKS are files, or folders of them.
     """
-    without_pandas()
     from muddypoint.research.study.answers import read_returns
     from muddypoint.research.study.key import key_beside, read_key
     from muddypoint.research.study.measures import compare, score_readers

@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from muddypoint.cli import startup
 from muddypoint.cli.progress_bar import progress_bar
 from muddypoint.cli.reading_flags import read_options, reading_flags
 from muddypoint.errors import MuddypointError
@@ -20,9 +19,9 @@ from muddypoint.settings import SYSTEM_NAMES, Settings
 )
 @click.option("--encoder", metavar="FOLDER", help="A copy of the sentence encoder, in place of the download.")
 @click.option("--bullets", type=click.IntRange(1), default=5, show_default=True, help="Most bullets a group.")
-@click.option(
-    "--prune", is_flag=True, help="Also take these files' earlier rows out of groups they now lack."
-)
+@click.option("--prune", is_flag=True, help="These files replace all that they were saved over.")
+@click.option("--keep", is_flag=True, help="These files are new exports, and take nothing back.")
+@click.option("--dry-run", "--dry_run", is_flag=True, help="Say what would change, and write nothing.")
 @reading_flags
 @click.pass_context
 def summarize(
@@ -34,6 +33,8 @@ def summarize(
     encoder: str | None,
     bullets: int,
     prune: bool,
+    keep: bool,
+    dry_run: bool,
     **reading: Any,
 ) -> None:
     """Turn files of responses into bullets with student counts.
@@ -43,11 +44,13 @@ def summarize(
     """
     settings = Settings(system=system, model=model, encoder=encoder, bullets=bullets)
     options = read_options(**reading)
+    if prune and keep:
+        raise click.UsageError("give --prune or --keep, not both")
     with progress_bar():
-        startup.import_beam()
         from muddypoint.cli.outcome import show_outcome
-        from muddypoint.pipelines.running import split_flags
-        from muddypoint.pipelines.summarize import summarize_files
+        from muddypoint.cli.unattended import say_waiting, show_preview
+        from muddypoint.pipelines.flags import split_flags
+        from muddypoint.pipelines.summarize import preview_files, summarize_files
 
         try:
             inputs, flags = split_flags(words, [name for param in ctx.command.params for name in param.opts])
@@ -55,13 +58,11 @@ def summarize(
             raise click.UsageError(str(error)) from None
         if not inputs:
             raise click.UsageError("give at least one INPUT: a file, a folder, a glob or a URL")
+        if dry_run:
+            show_preview(preview_files(inputs, out, settings, options, prune=prune, keep=keep), status=1)
         outcome = summarize_files(
-            inputs, out, settings, options, prune=prune, beam_flags=flags, on_wait=_waiting
+            inputs, out, settings, options, prune=prune, keep=keep, beam_flags=flags, on_wait=say_waiting
         )
     show_outcome(outcome)
     if any(file.error for file in outcome.files):
         ctx.exit(1)
-
-
-def _waiting() -> None:
-    click.echo("Waiting for another run to finish with this store.", err=True)

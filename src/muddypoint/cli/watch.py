@@ -31,6 +31,7 @@ def watch(words: tuple[str, ...]) -> None:
 
     def announce(update: "Run") -> None:
         click.echo(f"{update.started.astimezone():%H:%M:%S} {unattended.tally(update)}")
+        unattended.show_remarks(update)
         unattended.show_problems(unattended.problems_of(update))
 
     def ready() -> None:

@@ -30,6 +30,14 @@ _FEEDBACK_NOTES = re.compile(r".*(?:feedback|reflection|exit.?ticket|mudd|minute
 Location = str | os.PathLike[str]
 
 
+class NotFoundError(MuddypointError):
+    """An input does not exist."""
+
+
+class NoFilesError(MuddypointError):
+    """A folder or pattern holds no input file."""
+
+
 def find_files(inputs: Location | Iterable[Location]) -> list[str]:
     """Expand files, folders, globs and URLs into sorted absolute locations, each file once."""
     found: dict[str, str] = {}
@@ -41,7 +49,7 @@ def find_files(inputs: Location | Iterable[Location]) -> list[str]:
             with _storage_errors():
                 paths = _expand(location)
         except MuddypointError as error:
-            raise MuddypointError(f"{_shown(location)}: {error}") from error
+            raise type(error)(f"{_shown(location)}: {error}") from error
         for path in paths:
             found.setdefault(source_name(path), path)
     return sorted(found.values())
@@ -100,9 +108,9 @@ def _expand(location: str) -> list[str]:
     elif glob.has_magic(path) and not _is_web(location):
         files = list(_matches(filesystem, path))
     else:
-        raise MuddypointError("no such file or folder")
+        raise NotFoundError("no such file or folder")
     if not files:
-        raise MuddypointError("no CSV, workbook, text, JSONL or Parquet input files found")
+        raise NoFilesError("no CSV, workbook, text, JSONL or Parquet input files found")
     return files if _is_local(location) else [_sibling_url(location, path, file) for file in files]
 
 

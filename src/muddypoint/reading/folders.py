@@ -103,7 +103,7 @@ def _course_folder(location: str) -> PurePosixPath:
     """Above stat101/week1/ and stat101/exports/, it is stat101."""
     folder = PurePosixPath(source_name(location).replace("\\", "/")).parent
     is_part = is_only_a_lecture(folder.name) or (
-        _says_nothing(folder.name) and not _is_term(folder.name) and _COURSE_CODE.search(folder.parent.name)
+        _says_nothing(folder.name) and not is_term(folder.name) and _COURSE_CODE.search(folder.parent.name)
     )
     return folder.parent if is_part else folder
 
@@ -111,7 +111,7 @@ def _course_folder(location: str) -> PurePosixPath:
 def _folder_name(folder: PurePosixPath) -> str:
     """One course in two terms is two courses: 2026/stat101, or stat101/fall-2026."""
     is_joined = (
-        _is_term(folder.name) or _is_term(folder.parent.name) or _SECTION.fullmatch(words_of(folder.name))
+        is_term(folder.name) or is_term(folder.parent.name) or _SECTION.fullmatch(words_of(folder.name))
     )
     return f"{folder.parent.name}/{folder.name}".lstrip("/") if is_joined else folder.name
 
@@ -133,7 +133,7 @@ def _without_download_marks(stem: str) -> str:
     return stem
 
 
-def _is_term(name: str) -> bool:
+def is_term(name: str) -> bool:
     return bool(_TERM.fullmatch(words_of(name)))
 
 

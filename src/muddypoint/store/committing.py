@@ -1,119 +1,115 @@
-"""Write a course's changed groups, in an order that a killed run can recover from."""
+"""Write a course's tables from its plan and its summaries."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 
-from muddypoint.records import GroupKey, Summary
-from muddypoint.store.failures import Failed
-from muddypoint.store.folder import Store
-from muddypoint.store.merging import GroupChange
-from muddypoint.store.state import mark_pending
+from muddypoint.records import Failed, GroupKey, Summary
+from muddypoint.store.folder import DamagedError, Store, part_name, to_parquet
+from muddypoint.store.kept import Kept, answers_digest, cache_folder, load_kept, save_kept
+from muddypoint.store.places import without_paths
+from muddypoint.store.planning import Plan
 from muddypoint.store.tables import (
+    COURSE_TABLES,
     FAILURES,
     GROUPS,
     MENTIONS,
+    NOTICES,
     RESPONSES,
     SUMMARIES,
     FailureRow,
     GroupRow,
     MentionRow,
-    ResponseRow,
-    Row,
     SummaryRow,
     Table,
     key_of,
 )
 
+_WAITING = Kept("", (), (), (), "", "", "it waits for the next run")
 
-@dataclass(frozen=True, slots=True, repr=False)
-class SummaryRows:
-    """A summary without its responses, which reach the writer in a GroupChange."""
 
-    key: GroupKey
-    group: GroupRow
-    bullets: list[SummaryRow]
-    mentions: list[MentionRow]
-    nothing_ids: frozenset[str]
-    concern_ids: frozenset[str]
-    failure: FailureRow | None
+@dataclass(slots=True)
+class CourseOutcome:
+    """`counts` add to the run's. `recipe` is the one that all the groups follow, or "" if some do not."""
 
-    @classmethod
-    def of(cls, summary: Summary) -> Self:
+    course: str
+    counts: dict[str, int] = field(default_factory=dict)
+    assumptions: list[str] = field(default_factory=list)
+    failures: list[FailureRow] = field(default_factory=list)
+    recipe: str = ""
+    is_changed: bool = False
+    problem: str | None = None
+
+
+def commit_course(store: Store, plan: Plan, made: Mapping[GroupKey, Kept]) -> CourseOutcome:
+    """`made` are the new summaries. Safe to repeat, and to stop at any point."""
+    course = plan.task.course
+    if plan.problem:
+        return CourseOutcome(course, problem=plan.problem)
+    earlier, digests = (
+        load_kept(store, course),
+        {key: answers_digest(rows) for key, rows in plan.groups.items()},
+    )
+    kept = {key: made.get(key) or earlier.get(digest) for key, digest in digests.items()}
+    save_kept(store, course, {digests[key]: one for key, one in kept.items() if one})
+    summaries = [(one or _WAITING).summary(plan.group(key)) for key, one in kept.items()]
+    fingerprints = {key: one.recipe + digests[key] for key, one in kept.items() if one and one.reason is None}
+    tables = _tables(plan, summaries, fingerprints)
+    is_changed = _write(store, course, tables)
+    for name in () if plan.groups else store.names(cache_folder(course)):
+        store.delete(name)
+    concerns = sum(len(s.concern_ids) for s in summaries if s.concern_ids and plan.is_looked_at(s.group.key))
+    is_current = all(one and one.recipe == plan.task.recipe and one.reason is None for one in kept.values())
+    counts = {**plan.counts, "concerns": concerns}
+    recipe = plan.task.recipe if is_current else ""
+    return CourseOutcome(course, counts, plan.assumptions, tables[FAILURES], recipe, is_changed)
+
+
+def _tables(
+    plan: Plan, summaries: Iterable[Summary], fingerprints: Mapping[GroupKey, str]
+) -> dict[Table, list]:
+    tables: dict[Table, list] = {table: [] for table in COURSE_TABLES}
+    positions = {lecture: position for position, lecture in enumerate(plan.lectures, 1)}
+    for summary in summaries:
         key = summary.group.key
-        counts = (len(summary.group.responses), summary.group.students, summary.nothing, summary.covered)
-        bullets = [
-            SummaryRow(*key, b.rank, b.phrase, b.supporters, list(b.quotes), b.point, b.stance)
-            for b in summary.bullets
-        ]
-        mentions = [
+        rows = plan.groups[key]
+        tables[RESPONSES] += (
+            row._replace(
+                nothing=row.response_id in summary.nothing_ids, concern=row.response_id in summary.concern_ids
+            )
+            for row in rows
+        )
+        tables[MENTIONS] += sorted(
             MentionRow(*key, bullet.rank, m.response_id, m.student, m.start, m.end, m.text)
             for bullet in summary.bullets
             for m in bullet.mentions
-        ]
-        group = GroupRow(*key, *counts, summary.system, summary.model, None, [])
-        failure = FailureRow(*key, summary.reason) if isinstance(summary, Failed) else None
-        return cls(key, group, bullets, sorted(mentions), summary.nothing_ids, summary.concern_ids, failure)
-
-
-def commit_course(
-    store: Store, course: str, changes: Collection[GroupChange], summaries: Collection[SummaryRows]
-) -> None:
-    """Safe to repeat, and to stop at any point.
-
-    The course is marked pending, and `groups` is written first with the changing groups unfinished,
-    so the next run redoes them. A group that failed stays unfinished.
-    """
-    changed = {change.key for change in changes}
-    summarized = {summary.key: summary for summary in summaries}
-    without_bullets = summarized.keys() | {change.key for change in changes if not change.rows}
-    before = {key_of(row): row for row in store.read(GROUPS, course)}
-    after = {c.key: _group_row(c, summarized.get(c.key), before.get(c.key)) for c in changes if c.rows}
-    unfinished = [_unfinished(rows) for key in changed if (rows := _present(after.get(key), before.get(key)))]
-    responses = (row for change in changes for row in _response_rows(change, summarized.get(change.key)))
-
-    mark_pending(store, course)
-    _replace(store, GROUPS, course, changed, unfinished)
-    _replace(store, RESPONSES, course, changed, responses)
-    _replace(store, MENTIONS, course, without_bullets, (row for s in summaries for row in s.mentions))
-    _replace(store, SUMMARIES, course, without_bullets, (row for s in summaries for row in s.bullets))
-    _replace(store, FAILURES, course, without_bullets, (s.failure for s in summaries if s.failure))
-    _replace(store, GROUPS, course, changed, after.values())
-
-
-def _group_row(change: GroupChange, summary: SummaryRows | None, before: GroupRow | None) -> GroupRow:
-    row = summary.group if summary else before
-    assert row is not None, "a new group always comes with its summary"
-    sources = sorted({copy["source"] for response in change.rows for copy in response.copies})
-    failed = summary and summary.failure
-    return row._replace(fingerprint=None if failed else change.fingerprint, sources=sources)
-
-
-def _present(*rows: GroupRow | None) -> list[GroupRow]:
-    return [row for row in rows if row]
-
-
-def _unfinished(versions: list[GroupRow]) -> GroupRow:
-    sources = sorted({source for row in versions for source in row.sources})
-    return versions[0]._replace(fingerprint=None, sources=sources)
-
-
-def _response_rows(change: GroupChange, summary: SummaryRows | None) -> list[ResponseRow]:
-    if summary is None:
-        return change.rows
-    return [
-        row._replace(
-            nothing=row.response_id in summary.nothing_ids, concern=row.response_id in summary.concern_ids
         )
-        for row in change.rows
+        tables[SUMMARIES] += (
+            SummaryRow(*key, b.rank, b.phrase, b.supporters, list(b.quotes), b.point, b.stance)
+            for b in summary.bullets
+        )
+        if isinstance(summary, Failed):
+            tables[FAILURES].append(FailureRow(*key, without_paths(summary.reason)))
+        counts = (len(rows), summary.group.students, summary.nothing, summary.covered)
+        sources = sorted({copy["source"] for row in rows for copy in row.copies})
+        lecture = (plan.lectures[key.lecture], positions[key.lecture])
+        made = (summary.system, summary.model, fingerprints.get(key))
+        tables[GROUPS].append(GroupRow(*key, *counts, *made, sources, *lecture))
+    tables[NOTICES] += plan.task.notices if plan.groups else ()
+    return tables
+
+
+def _write(store: Store, course: str, tables: Mapping[Table, list]) -> bool:
+    """`groups` is written first, with no fingerprint for the groups that change, and again last."""
+    before: list[GroupRow] = []
+    with suppress(DamagedError):
+        before = store.read(GROUPS, course)
+    same = {(key_of(row), row.fingerprint) for row in tables[GROUPS]}
+    marked = [
+        row if (key_of(row), row.fingerprint) in same else row._replace(fingerprint=None) for row in before
     ]
-
-
-def _replace(
-    store: Store, table: Table[Row], course: str, keys: Collection[GroupKey], rows: Iterable[Row]
-) -> None:
-    """Swap the rows of the groups in `keys`. The sort is stable, so each group's rows keep their order."""
-    old = store.read(table, course)
-    new = sorted([*(row for row in old if key_of(row) not in keys), *rows], key=key_of)
-    if new != old:
-        store.write(table, course, new)
+    if marked != before:
+        store.write(GROUPS, course, marked)
+    contents = ((table, to_parquet(table, rows) if rows else None) for table, rows in tables.items())
+    changes = [store.write_if_changed(part_name(table, course), content) for table, content in contents]
+    return any(changes)

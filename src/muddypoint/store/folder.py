@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import uuid
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.store.tables import Row, Table
 from muddypoint.store.whole import write_file, write_object
 
-FORMAT = 1
+FORMAT = 2
 MARKER = "muddypoint.json"
 LOCK = ".muddypoint.lock"
 UNFINISHED = ".unfinished"
@@ -27,8 +28,12 @@ _THIS_PROCESS = uuid.uuid4().hex
 _BUCKET_PROTOCOLS = ("s3", "gs")
 
 
+class DamagedError(MuddypointError):
+    """One of a store's files cannot be read."""
+
+
 class Store:
-    """A table has one file per `part`: a course, or for `rejects` and `files` a source.
+    """A table has one file per `part`, which is a course in all but `rejects` and `files`.
 
     `writer` names the process that made this object, and travels with it to that process's workers.
     """
@@ -57,6 +62,10 @@ class Store:
 
     def key_fingerprint(self) -> str:
         """Raises unless this is a store in a known format, so every write asks for it first."""
+        return self.marker()[1]
+
+    def marker(self) -> tuple[int, str]:
+        """The store's format and its key's fingerprint."""
         with self.explaining_failures():
             try:
                 marker = json.loads(self.fs.cat_file(f"{self.root}/{MARKER}"))
@@ -65,7 +74,7 @@ class Store:
                         f"{self} has store format {marker['format']}, "
                         f"and this muddypoint knows format {FORMAT}. Upgrade muddypoint."
                     )
-                return marker["key_fingerprint"]
+                return marker["format"], marker["key_fingerprint"]
             except (FileNotFoundError, NotADirectoryError):
                 raise MuddypointError(
                     f"{self} is not a muddypoint store. Run the pipeline inside "
@@ -74,25 +83,32 @@ class Store:
             except (ValueError, KeyError, TypeError):
                 raise MuddypointError(
                     f"{self}/{MARKER} is damaged or was not written by muddypoint. "
-                    "Restore it from a backup, or give --out a new folder."
+                    "Restore it from a backup. Or copy the store's `readings` folder into an empty folder, "
+                    "and use that as the store: it holds every answer, and every request to forget."
                 ) from None
 
     def read(self, table: Table[Row], part: str) -> list[Row]:
-        with self.explaining_failures(), suppress(FileNotFoundError):
-            return _rows(table, self._read_columns(_file_name(table, part), table.schema.names))
-        return []
+        return self.read_file(table, part_name(table, part))
+
+    def read_file(self, table: Table[Row], name: str) -> list[Row]:
+        content = self.read_bytes(name)
+        return (
+            [] if content is None else _rows(table, self._columns(table, name, content, table.schema.names))
+        )
 
     def scan(self, table: Table, columns: Sequence[str]) -> Iterator[pa.Table]:
         """Some columns of a whole table, a file at a time."""
-        with self.explaining_failures():
-            paths = self.fs.ls(f"{self.root}/{table.name}", detail=False, refresh=True)
-        for name in sorted(path.rpartition("/")[2] for path in paths):
-            if name.endswith(".parquet") and not name.startswith("."):
-                yield self._read_columns(f"{table.name}/{name}", columns)
+        for name in self.names(table.name):
+            if (
+                name.endswith(".parquet")
+                and "/." not in name
+                and (content := self.read_bytes(name)) is not None
+            ):
+                yield self._columns(table, name, content, columns)
 
     def write(self, table: Table[Row], part: str, rows: Sequence[Row]) -> None:
         """Replace a part. One with no rows has no file."""
-        name = _file_name(table, part)
+        name = part_name(table, part)
         if rows:
             self.write_bytes(name, to_parquet(table, rows))
         else:
@@ -110,6 +126,28 @@ class Store:
             walk = self.fs.walk(start, on_error="raise") if self.fs.isdir(start) else []
             paths = [f"{parent}/{name}" for parent, _, names in walk for name in names]
         return sorted(path.removeprefix(f"{self.root}/") for path in paths)
+
+    def write_if_changed(self, name: str, content: bytes | None) -> bool:
+        """None stands for no file. Returns whether anything changed."""
+        if self.read_bytes(name) == content:
+            return False
+        if content is None:
+            self.delete(name)
+        else:
+            self.write_bytes(name, content)
+        return True
+
+    def signatures(self, names: Collection[str]) -> dict[str, str]:
+        """For those of the files that exist, something short that changes with their content."""
+        if not self.is_bucket:
+            contents = ((name, self.read_bytes(name)) for name in names)
+            return {name: f"{zlib.crc32(content):x}" for name, content in contents if content is not None}
+        found: dict[str, object] = {}
+        for folder in {name.rpartition("/")[0] for name in names}:
+            with self.explaining_failures(), suppress(FileNotFoundError):
+                listed = self.fs.ls(f"{self.root}/{folder}")
+                found |= {info["name"].removeprefix(f"{self.root}/"): info.get("e_tag") for info in listed}
+        return {name: str(found[name]) for name in names if name in found}
 
     def write_bytes(self, name: str, content: bytes) -> None:
         """Readers see the old file or the new one, never part of either."""
@@ -154,15 +192,22 @@ class Store:
             self.key_fingerprint()
             raise MuddypointError(f"this run does not hold the lock of {self}, so it stopped. Run it again.")
 
-    def _read_columns(self, name: str, columns: Sequence[str]) -> pa.Table:
-        content = self.fs.cat_file(f"{self.root}/{name}")
+    def _columns(self, table: Table, name: str, content: bytes, columns: Sequence[str]) -> pa.Table:
+        """A column that was added after the file was written is null."""
         try:
-            return pq.ParquetFile(pa.BufferReader(content)).read(columns, use_threads=False).select(columns)
+            file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+            file.schema_arrow.field(table.schema.names[0])
+            found = file.read([c for c in columns if c in file.schema_arrow.names], use_threads=False)
         except (pa.ArrowException, OSError, KeyError):
-            raise MuddypointError(
-                f"{self}/{name} is damaged or was not written by muddypoint. "
-                "Restore it from a backup, or summarize into a new folder."
+            raise DamagedError(
+                f"{self}/{name} is damaged. The next nightly or summarize rebuilds it if it can; "
+                "if not, restore it from a backup."
             ) from None
+        for column in set(columns).difference(found.column_names):
+            found = found.append_column(
+                column, pa.nulls(file.metadata.num_rows, table.schema.field(column).type)
+            )
+        return found.select(columns)
 
 
 def as_store(store: Store | str | os.PathLike[str]) -> Store:
@@ -172,7 +217,9 @@ def as_store(store: Store | str | os.PathLike[str]) -> Store:
 def to_parquet(table: Table[Row], rows: Sequence[Row]) -> bytes:
     columns = [pa.array([row[i] for row in rows], field.type) for i, field in enumerate(table.schema)]
     sink = pa.BufferOutputStream()
-    pq.write_table(pa.Table.from_arrays(columns, schema=table.schema), sink, compression="zstd")
+    pq.write_table(
+        pa.Table.from_arrays(columns, schema=table.schema), sink, compression="zstd", write_page_checksum=True
+    )
     return sink.getvalue().to_pybytes()
 
 
@@ -180,6 +227,6 @@ def _rows(table: Table[Row], columns: pa.Table) -> list[Row]:
     return [table.row(*values) for values in zip(*columns.to_pydict().values(), strict=True)]
 
 
-def _file_name(table: Table, part: str) -> str:
+def part_name(table: Table, part: str) -> str:
     """Hashed, so that `../x`, `CON`, a long name, or two that differ only in case are all safe."""
     return f"{table.name}/{hashlib.sha256(part.encode()).hexdigest()[:32]}.parquet"

@@ -1,26 +1,29 @@
-"""The courses and students that a store must not take in again, kept as digests alone."""
+"""The requests to forget, kept as digests alone, and the filter that every reading passes through.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Self
+A request learns from what it takes out, so that it knows the same answers and people under other names.
+"""
 
-from muddypoint.pseudonyms import Pseudonymizer
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
 from muddypoint.store import state
 from muddypoint.store.folder import Store
+from muddypoint.store.likeness import Outline
+from muddypoint.store.readings import ReadRow
+from muddypoint.store.vault import ID, NAME, Vault
 
-_FILE = "state/forgotten.json"
-_MARK = "forgotten-"
-# No course has an empty name, so this one's pseudonyms can stand for a student in every course.
-EVERY_COURSE = ""
-
-
-def course_token(course: str) -> str:
-    return state.digest("course", course)
+FILE = "readings/forgotten.json"
+FORMAT_1_FILE = "state/forgotten.json"
 
 
-def folder_token(course: str, source: str) -> str | None:
+def course_token(course: str, term: str = "") -> str:
+    return state.digest("course", f"{course} ({term})" if term else course)
+
+
+def folder_token(course: str, location: str) -> str | None:
     """For a course named after a folder. That name grows and shrinks as folders like it come and go."""
-    above, found, _ = source.replace("\\", "/").rpartition(f"/{course}/")
+    above, found, _ = location.replace("\\", "/").rpartition(f"/{course}/")
     return state.digest("folder", above + found) if found else None
 
 
@@ -28,44 +31,174 @@ def student_token(pseudonym: str) -> str:
     return state.digest("student", pseudonym)
 
 
-def requests(store: Store) -> dict[str, list[str]]:
-    """By the token of each request to forget, the other tokens that it entails."""
-    return state.load(store, _FILE, dict[str, list[str]]) or {}
-
-
-def save_requests(store: Store, tokens: dict[str, list[str]]) -> None:
-    state.save(store, _FILE, tokens)
-
-
 @dataclass(frozen=True, slots=True)
+class Trace:
+    """A reading that lost answers. `gone` are their marks, and `digest` is that of the file's bytes."""
+
+    outline: Outline
+    gone: frozenset[str]
+    digest: str
+
+
+@dataclass(slots=True)
+class Request:
+    """`tokens` are courses, folders and students that are forgotten wherever they are met.
+
+    `people` are students who are forgotten only in the courses of `scope`.
+    """
+
+    tokens: set[str] = field(default_factory=set)
+    people: set[str] = field(default_factory=set)
+    scope: set[str] = field(default_factory=set)
+    traces: list[Trace] = field(default_factory=list)
+    is_course: bool = False
+    is_student: bool = False
+
+
+@dataclass(repr=False)
+class Offer:
+    """Rows on their way into a course. `is_known`: this file has fed this course before."""
+
+    course: str
+    term: str
+    rows: Sequence[ReadRow]
+    location: str
+    digest: str
+    vault: Vault
+    is_known: bool
+    is_new_course: bool = False
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline.of(self.rows, self.vault)
+
+    @cached_property
+    def students(self) -> dict[str, tuple[str, dict[str, str]]]:
+        """By pseudonym, its token, and the token and kind of each identity behind it."""
+        return {
+            student: (
+                student_token(student),
+                {_token(i): i[0] for i in self.vault.identities(student, sealed)},
+            )
+            for student, sealed in {row.student: row.identities for row in self.rows}.items()
+        }
+
+
+@dataclass(slots=True)
 class Forgotten:
-    tokens: frozenset[str]
+    """`is_applied` is False while the stored readings may still hold what the requests have come to cover."""
 
-    @classmethod
-    def of(cls, store: Store) -> Self:
-        return cls(frozenset(token for first, rest in requests(store).items() for token in (first, *rest)))
+    requests: dict[str, Request] = field(default_factory=dict)
+    is_applied: bool = True
 
-    def has_course(self, course: str) -> bool:
-        return bool(self.tokens) and course_token(course) in self.tokens
+    @staticmethod
+    def load(store: Store) -> "Forgotten":
+        advice = "Without it, forgotten answers would come back."
+        if found := state.load(store, FILE, Forgotten, advice):
+            return found
+        earlier = state.load(store, FORMAT_1_FILE, dict[str, list[str]], advice) or {}
+        return Forgotten({first: Request({first, *rest}) for first, rest in earlier.items()}, not earlier)
 
-    def has_folder(self, course: str, source: str) -> bool:
-        return bool(self.tokens) and folder_token(course, source) in self.tokens
+    def save(self, store: Store) -> None:
+        if Forgotten.load(store) != self or store.read_bytes(FORMAT_1_FILE):
+            state.save(store, FILE, self)
 
-    def students_among(self, pseudonyms: Iterable[str]) -> set[str]:
-        if not self.tokens:
-            return set()
-        return {one for one in set(pseudonyms) if one.startswith(_MARK) or student_token(one) in self.tokens}
+    def allowed(self, offer: Offer) -> list[ReadRow]:
+        dropped = set().union(*(self.taken_by(request, offer) for request in self.requests.values()))
+        return [row for index, row in enumerate(offer.rows) if index not in dropped]
 
-    def marking(self, key: Pseudonymizer) -> Pseudonymizer:
-        """Only the reader sees identities, so only it can know a forgotten student in a new course."""
-        return _Marking(key, self.tokens) if self.tokens else key
+    def follow(self, course: str, renamed: str) -> None:
+        for request in self.requests.values():
+            if course_token(course) in request.scope and course_token(renamed) not in request.scope:
+                request.scope.add(course_token(renamed))
+                self.is_applied = False
+
+    def taken_by(self, request: Request, offer: Offer) -> set[int]:
+        """The indexes of the rows that one request covers."""
+        names = {course_token(offer.course), course_token(offer.course.casefold())}
+        names |= {course_token(offer.course, offer.term), folder_token(offer.course, offer.location) or ""}
+        traces = [trace for trace in request.traces if _is_met_again(trace, request, offer)]
+        is_renamed = request.is_course and offer.is_new_course and _is_mostly_of(traces, offer)
+        if is_renamed or not names.isdisjoint(request.tokens):
+            if is_renamed and any(trace.outline.resembles(offer.outline) for trace in traces):
+                request.tokens.add(course_token(offer.course, offer.term))
+            request.is_course = True
+            _remember(request, offer, set(offer.outline.texts))
+            return set(range(len(offer.rows)))
+        students = self._students(request, offer, bool(traces) or course_token(offer.course) in request.scope)
+        gone = frozenset().union(*(trace.gone for trace in traces))
+        taken = {
+            index
+            for index, row in enumerate(offer.rows if students or gone else ())
+            if row.student in students
+            or (not (request.is_student and row.is_named) and offer.vault.mark(row.wording) in gone)
+        }
+        if students:
+            # What others wrote too says nothing of this student.
+            theirs, others = set[str](), set[str]()
+            for index, row in enumerate(offer.rows):
+                (theirs if index in taken else others).add(row.wording)
+            _remember(request, offer, set(map(offer.vault.mark, theirs - others)))
+        return taken
+
+    def _students(self, request: Request, offer: Offer, is_in_scope: bool) -> set[str]:
+        """The pseudonyms that are forgotten. The other identities in their rows are forgotten with them."""
+        found = set()
+        for student, (token, identities) in offer.students.items() if not request.is_course else ():
+            is_everywhere = _is_among(identities, request.tokens)
+            if (
+                is_everywhere
+                or token in request.tokens
+                or (is_in_scope and _is_among(identities, request.people))
+            ):
+                found.add(student)
+                known = request.tokens if is_everywhere else request.people
+                links = {
+                    t if kind == ID else NAME + t for t, kind in identities.items() if kind in (ID, NAME)
+                }
+                self.is_applied &= token in request.tokens and links <= known
+                request.is_student = True
+                known |= links
+                request.tokens.add(token)
+                request.scope.add(course_token(offer.course))
+        return found
 
 
-class _Marking(Pseudonymizer):
-    def __init__(self, key: Pseudonymizer, tokens: frozenset[str]) -> None:
-        vars(self).update(vars(key))
-        self._tokens = tokens
+def _token(identity: str) -> str:
+    return student_token(identity[1:])
 
-    def student(self, course: str, identity: str) -> str:
-        is_forgotten = student_token(super().student(EVERY_COURSE, identity)) in self._tokens
-        return (_MARK if is_forgotten else "") + super().student(course, identity)
+
+def _is_among(identities: dict[str, str], tokens: set[str]) -> bool:
+    """A name reached by a link may be a namesake's, so it counts only in rows with nothing but names."""
+    return not tokens.isdisjoint(identities) or (
+        bool(identities) and all(NAME + t in tokens for t in identities)
+    )
+
+
+def _is_met_again(trace: Trace, request: Request, offer: Offer) -> bool:
+    is_same_bytes = bool(trace.digest) and trace.digest == offer.digest
+    if offer.is_known and not (
+        course_token(offer.course) in request.scope and (request.is_student or is_same_bytes)
+    ):
+        return False
+    shared = trace.outline.shared(offer.outline)
+    if is_same_bytes and 2 * shared >= min(trace.outline.weight, offer.outline.weight):
+        return True
+    is_equal = bool(trace.outline.people) and shared == trace.outline.weight == offer.outline.weight
+    return is_equal or trace.outline.resembles(offer.outline)
+
+
+def _is_mostly_of(traces: list[Trace], offer: Offer) -> bool:
+    """A forgotten course's export may have grown since, but not into one that is mostly other courses'."""
+    return (
+        bool(traces)
+        and 4 * sum(trace.outline.shared(offer.outline) for trace in traces) >= offer.outline.weight
+    )
+
+
+def _remember(request: Request, offer: Offer, gone: set[str]) -> None:
+    if not any(
+        gone <= trace.gone and offer.outline.shared(trace.outline) == offer.outline.weight
+        for trace in request.traces
+    ):
+        request.traces.append(Trace(offer.outline, frozenset(gone), offer.digest))

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from muddypoint.errors import MuddypointError
 from muddypoint.store.folder import FORMAT, LOCK, MARKER, UNFINISHED, Store, to_parquet
+from muddypoint.store.history import History
 from muddypoint.store.locking import locked
 from muddypoint.store.tables import TABLES
 
@@ -23,9 +24,8 @@ def open_store(
             held.enter_context(locked(store, on_wait))
             # Another run may have created the store while this one waited.
             if not check_store(store, key_fingerprint):
-                marker = {"format": FORMAT, "key_fingerprint": key_fingerprint}
-                store.write_bytes(MARKER, json.dumps(marker, indent=2).encode() + b"\n")
-            _add_missing_tables(store)
+                write_marker(store, key_fingerprint)
+            write_empty_tables(store)
         yield store
 
 
@@ -37,8 +37,12 @@ def check_store(store: Store, key_fingerprint: str) -> bool:
         paths = store.fs.ls(store.root, detail=False, refresh=True) if store.fs.exists(store.root) else []
     names = {path.rstrip("/").rpartition("/")[2] for path in paths if path.rstrip("/") != store.root}
     if MARKER in names:
-        _check_marker(store, key_fingerprint)
+        check_key(store, store.key_fingerprint(), key_fingerprint)
         return True
+    # A copy of a store's readings is enough to make it again.
+    if "readings" in names and (history := History.load(store)):
+        check_key(store, history.key_fingerprint, key_fingerprint)
+        names.remove("readings")
     if names - {LOCK, UNFINISHED}:
         raise MuddypointError(
             f"{store} holds other files and is not a muddypoint store. Use a new or empty folder."
@@ -46,17 +50,21 @@ def check_store(store: Store, key_fingerprint: str) -> bool:
     return False
 
 
-def _check_marker(store: Store, key_fingerprint: str) -> None:
-    if store.key_fingerprint() != key_fingerprint:
+def check_key(store: Store, stored: str, given: str) -> None:
+    if stored != given:
         raise MuddypointError(
             f"{store} was written with another pseudonym key, so its students would be counted twice. "
-            "Set MUDDYPOINT_KEY to the key that wrote it, or use a new folder."
+            "Set MUDDYPOINT_KEY to the key that wrote it. If that key is lost, so is the list of those who "
+            "were forgotten: repeat each `muddypoint forget`, with --yes, on a new store before any run."
         )
 
 
-def _add_missing_tables(store: Store) -> None:
+def write_marker(store: Store, key_fingerprint: str) -> None:
+    marker = {"format": FORMAT, "key_fingerprint": key_fingerprint}
+    store.write_bytes(MARKER, json.dumps(marker, indent=2).encode() + b"\n")
+
+
+def write_empty_tables(store: Store) -> None:
     """A file with the columns and no rows lets every reader open a table that is empty."""
     for table in TABLES:
-        name = f"{table.name}/empty.parquet"
-        if not store.fs.exists(f"{store.root}/{name}"):
-            store.write_bytes(name, to_parquet(table, []))
+        store.write_if_changed(f"{table.name}/empty.parquet", to_parquet(table, []))

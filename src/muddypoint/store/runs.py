@@ -1,17 +1,18 @@
 """The record that each unattended run leaves, as STORE/runs/<time>-<command>.json."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Literal
 
-from muddypoint.errors import MuddypointError
+from muddypoint.errors import MuddypointError, describe
 from muddypoint.store import state
-from muddypoint.store.failures import describe
 from muddypoint.store.folder import Store
-from muddypoint.store.tables import FAILURES, FailureRow, FileRow
+from muddypoint.store.places import without_paths
+from muddypoint.store.tables import FAILURES, FailureRow
 
 FOLDER = "runs"
 _MOST_LISTED = 1_000
@@ -36,10 +37,15 @@ class Run:
     repeats: int = 0
     forgotten: int = 0
     undated: int = 0
+    withdrawn: int = 0
+    concerns: int = 0
     groups_summarized: int = 0
     groups_unchanged: int = 0
     groups_removed: int = 0
     sources: list[str] = field(default_factory=list)
+    courses: list[str] = field(default_factory=list)
+    pages: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     failures: list[FailureRow] = field(default_factory=list)
     error: str | None = None
@@ -48,16 +54,17 @@ class Run:
     def name(self) -> str:
         return f"{FOLDER}/{self.started:%Y%m%dT%H%M%S.%fZ}-{self.command}.json"
 
-    def add(self, counts: Mapping[str, int], files: list[FileRow]) -> None:
+    def count(self, counts: Mapping[str, int]) -> None:
         for name, amount in counts.items():
-            if hasattr(self, name):
-                setattr(self, name, getattr(self, name) + amount)
-        self.responses += counts.get("responses_in", 0)
-        self.files_read += len(files)
-        self.rejects += sum(file.rejects for file in files if not file.error)
-        self.sources = [*self.sources, *(file.source for file in files)][-_MOST_LISTED:]
-        unusable = [f"{file.source}: {file.error}" for file in files if file.error]
-        self.problems = [*self.problems, *unusable][-_MOST_LISTED:]
+            setattr(self, name, getattr(self, name) + amount)
+
+    def include(self, update: "Run") -> None:
+        """Add the counts and lists of one of a watch's updates."""
+        for name in (one.name for one in fields(self) if one.name not in ("files_found", "failures")):
+            if isinstance(value := getattr(update, name), int):
+                self.count({name: value})
+            elif isinstance(value, list):
+                setattr(self, name, list(dict.fromkeys(getattr(self, name) + value)))
 
     def finish(self, store: Store) -> None:
         self.failures = failures(store)
@@ -72,7 +79,17 @@ class Run:
             self.save(store)
 
     def save(self, store: Store) -> None:
-        state.save(store, self.name, self)
+        state.save(store, self.name, self._as_stored(), indent=1)
+
+    def _as_stored(self) -> "Run":
+        return replace(
+            self,
+            sources=list(map(without_paths, self.sources[-_MOST_LISTED:])),
+            notices=list(map(without_paths, self.notices[-_MOST_LISTED:])),
+            problems=list(map(without_paths, self.problems[-_MOST_LISTED:])),
+            failures=[row._replace(reason=without_paths(row.reason)) for row in self.failures],
+            error=self.error and without_paths(self.error),
+        )
 
 
 @contextmanager
@@ -98,12 +115,18 @@ def failures(store: Store) -> list[FailureRow]:
     return sorted(FailureRow(**row) for table in tables for row in table.to_pylist())
 
 
-def erase_from_runs(store: Store, course: str, sources: set[str]) -> None:
-    """Take a course, and the files that held only that course, out of every record."""
-    for name in store.names(FOLDER):
-        if name.endswith(".json") and (run := state.load(store, name, Run)):
-            before = (run.failures, run.sources)
-            run.failures = [row for row in run.failures if row.course != course]
-            run.sources = [source for source in run.sources if source not in sources]
-            if (run.failures, run.sources) != before:
-                state.save(store, name, run)
+def records(store: Store) -> Iterator[Run]:
+    found = (state.load_derived(store, name, Run) for name in store.names(FOLDER) if name.endswith(".json"))
+    return filter(None, found)
+
+
+def erase_from_runs(store: Store, names: Collection[str], pages: Collection[str]) -> None:
+    """Take whatever mentions these courses or sources out of every record."""
+    mentions = re.compile("|".join(rf"(?<!\w){re.escape(name)}(?!\w)" for name in names)).search
+    for run in records(store) if names else ():
+        run.failures = [row for row in run.failures if row.course not in names]
+        run.pages = [page for page in run.pages if page not in pages]
+        run.courses = [course for course in run.courses if course not in names]
+        for listed in (run.sources, run.notices, run.problems):
+            listed[:] = [line for line in listed if not mentions(line)]
+        run.save(store)

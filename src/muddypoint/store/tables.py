@@ -1,12 +1,15 @@
 """The store's tables: a row type and an Arrow schema for each, with the same columns in the same order."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Generic, NamedTuple, TypedDict, TypeVar
 
 import pyarrow as pa
 
+from muddypoint.records import ANONYMOUS
+
 Row = TypeVar("Row", bound=tuple)
+Day = date
 
 
 class Copy(TypedDict):
@@ -56,7 +59,7 @@ class ResponseRow(NamedTuple):
 
 
 class GroupRow(NamedTuple):
-    """`fingerprint` is None while the group's other rows are being replaced."""
+    """`fingerprint` is None while the group's other rows are being replaced. `position` counts from 1."""
 
     course: str
     lecture: str
@@ -69,6 +72,8 @@ class GroupRow(NamedTuple):
     model: str
     fingerprint: str | None
     sources: list[str]
+    date: Day | None = None
+    position: int | None = None
 
 
 class RejectRow(NamedTuple):
@@ -96,6 +101,14 @@ class FailureRow(NamedTuple):
     reason: str
 
 
+class NoticeRow(NamedTuple):
+    """An input that was meant for a course, and cannot be used as it is now."""
+
+    course: str
+    source: str
+    problem: str
+
+
 @dataclass(frozen=True)
 class Table(Generic[Row]):
     name: str
@@ -103,31 +116,46 @@ class Table(Generic[Row]):
     schema: pa.Schema
 
 
-def _table(name: str, row: type[Row], /, **not_strings: pa.DataType) -> Table[Row]:
+def table_of(name: str, row: type[Row], /, **not_strings: pa.DataType) -> Table[Row]:
     columns = [(column, not_strings.get(column, pa.string())) for column in row.__annotations__]
     return Table(name, row, pa.schema(columns))
 
 
 _COUNT = pa.int64()
-_TIME = pa.timestamp("us", tz="UTC")
+TIME = pa.timestamp("us", tz="UTC")
 _STRINGS = pa.list_(pa.string())
-_COPIES = pa.list_(pa.struct([("source", pa.string()), ("submitted_at", _TIME), ("text", pa.string())]))
+_COPIES = pa.list_(pa.struct([("source", pa.string()), ("submitted_at", TIME), ("text", pa.string())]))
 
-SUMMARIES = _table("summaries", SummaryRow, rank=_COUNT, supporters=_COUNT, quotes=_STRINGS)
-MENTIONS = _table("mentions", MentionRow, rank=_COUNT, start=_COUNT, end=_COUNT)
-RESPONSES = _table(
-    "responses", ResponseRow, submitted_at=_TIME, nothing=pa.bool_(), concern=pa.bool_(), copies=_COPIES
+SUMMARIES = table_of("summaries", SummaryRow, rank=_COUNT, supporters=_COUNT, quotes=_STRINGS)
+MENTIONS = table_of("mentions", MentionRow, rank=_COUNT, start=_COUNT, end=_COUNT)
+RESPONSES = table_of(
+    "responses", ResponseRow, submitted_at=TIME, nothing=pa.bool_(), concern=pa.bool_(), copies=_COPIES
 )
-GROUPS = _table(
-    "groups", GroupRow, responses=_COUNT, students=_COUNT, nothing=_COUNT, covered=_COUNT, sources=_STRINGS
+GROUPS = table_of(
+    "groups",
+    GroupRow,
+    responses=_COUNT,
+    students=_COUNT,
+    nothing=_COUNT,
+    covered=_COUNT,
+    sources=_STRINGS,
+    date=pa.date32(),
+    position=_COUNT,
 )
-REJECTS = _table("rejects", RejectRow, row=_COUNT)
-FILES = _table("files", FileRow, responses=_COUNT, rejects=_COUNT)
-FAILURES = _table("failures", FailureRow)
+REJECTS = table_of("rejects", RejectRow, row=_COUNT)
+FILES = table_of("files", FileRow, responses=_COUNT, rejects=_COUNT)
+FAILURES = table_of("failures", FailureRow)
+NOTICES = table_of("notices", NoticeRow)
 
-TABLES: tuple[Table, ...] = (SUMMARIES, MENTIONS, RESPONSES, GROUPS, REJECTS, FILES, FAILURES)
+COURSE_TABLES: tuple[Table, ...] = (RESPONSES, MENTIONS, SUMMARIES, FAILURES, NOTICES, GROUPS)
+TABLES: tuple[Table, ...] = (*COURSE_TABLES, REJECTS, FILES)
 
 
 def key_of(row: tuple) -> tuple[str, str, str]:
     """The course, lecture and prompt, which lead every row that belongs to a group."""
     return row[:3]
+
+
+def is_anonymous(row: ResponseRow) -> bool:
+    """Whether the student is known by this one answer alone."""
+    return row.student == ANONYMOUS + row.response_id

@@ -1,0 +1,129 @@
+"""Find the rows of two blocks that could be the same answer."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable
+from datetime import timedelta
+
+from muddypoint.store.answers.blocks import Block
+from muddypoint.store.likeness import weight
+
+# As far as a lost or corrected time zone moves a time. Every zone is a multiple of 15 minutes from UTC.
+_ZONE_SHIFT = timedelta(hours=15)
+_ZONE_STEP = 15
+_DAY = timedelta(days=1)
+_REWORDED_LIKENESS = 85
+_MOST_COMPARISONS = 250_000
+_MASK = re.compile(r"\[[a-z]+\]")
+
+Key = Callable[[Block, int], Hashable]
+
+
+class Pairing:
+    """`pairs` maps rows of `new` to rows of `old`, by index. `exact` are the pairs with the same words.
+
+    Rows in `taken`, as (old, new), are known to be other answers.
+    """
+
+    def __init__(self, old: Block, new: Block, taken: tuple[set[int], set[int]] = (set(), set())) -> None:
+        self.old, self.new = old, new
+        self.is_same_file = old.export.place == new.export.place
+        self.is_named = bool(old.students and new.students)
+        self.is_timed = old.has_clock and new.has_clock
+        self.pairs: dict[int, int] = {}
+        self._taken = taken
+        if not self._are_apart():
+            self._pair(lambda block, i: (*self._said(block, i), block.rows[i].submitted_at))
+            self._pair(lambda block, i: (*self._said(block, i), self._minute(block, i)), self._is_near)
+        self.exact = dict(self.pairs)
+        self.weight = weight(new.wordings[j] for j in self.exact)
+
+    def add_reworded(self) -> None:
+        """Pair rows whose words differ a little. That is trusted only beside enough rows that are equal."""
+        smaller = min(len(self.old.rows), len(self.new.rows))
+        is_trusted = 3 * len(self.exact) >= smaller and (self.weight >= 4 or self.is_timed)
+        if self.is_timed and (is_trusted or self.is_named):
+            self._pair(lambda block, i: (*self._asked(block, i), block.rows[i].submitted_at))
+        left = (len(self.old.rows) - len(self.pairs)) * (len(self.new.rows) - len(self.pairs))
+        if left and (self.is_named or left <= _MOST_COMPARISONS) and not self._are_apart():
+            if self.is_same_file:
+                self._pair(self._asked, self._is_masked)
+            if is_trusted:
+                self._pair(self._asked, self._is_reworded)
+
+    def add_replaced(self) -> None:
+        """In a corrected file, a new text from the same student or in the same row replaces the old one."""
+        is_in_place = len(self.old.rows) == len(self.new.rows)
+
+        def key(block: Block, i: int) -> Hashable:
+            prompt, student = self._asked(block, i)
+            return prompt, student or (i if is_in_place else (i, block)), block.rows[i].submitted_at
+
+        self._pair(key)
+
+    def share(self, block: Block) -> float:
+        """How much of `old` or `new` the other has: the lesser of its rows' share and its words'."""
+        indexes = self.pairs if block is self.new else self.pairs.values()
+        return min(len(indexes) / len(block.rows), weight(block.wordings[i] for i in indexes) / block.weight)
+
+    def _pair(self, key: Key, fits: Callable[[int, int], bool] = lambda i, j: True) -> None:
+        used, waiting = self._taken[0].union(self.pairs.values()), defaultdict[Hashable, deque[int]](deque)
+        if len(used) == len(self.old.rows):
+            return
+        for i in range(len(self.old.rows)):
+            if i not in used:
+                waiting[key(self.old, i)].append(i)
+        for j in range(len(self.new.rows)):
+            rivals = None if j in self.pairs or j in self._taken[1] else waiting.get(key(self.new, j))
+            if rivals and (found := next((i for i in rivals if fits(i, j)), None)) is not None:
+                rivals.remove(found)
+                self.pairs[j] = found
+
+    def _are_apart(self) -> bool:
+        one, other = self.old.span, self.new.span
+        if one and other and (one[0] - other[1] >= _DAY or other[0] - one[1] >= _DAY):
+            return True
+        return self.is_named and self.old.students.isdisjoint(self.new.students) and self._are_all_named()
+
+    def _are_all_named(self) -> bool:
+        return all(row.is_named for row in self.new.rows)
+
+    def _asked(self, block: Block, i: int) -> tuple[str, str]:
+        """The prompt and the student, where they can be compared. A file may reword its own question."""
+        row = block.rows[i]
+        is_renamed = self.is_same_file and not (
+            row.prompt in self.old.prompts and row.prompt in self.new.prompts
+        )
+        return "" if is_renamed else row.prompt, row.student if self.is_named and row.is_named else ""
+
+    def _said(self, block: Block, i: int) -> tuple[str, str, str]:
+        return *self._asked(block, i), block.wordings[i]
+
+    def _minute(self, block: Block, i: int) -> int | None:
+        """What is left of a time when a spreadsheet has dropped its seconds and its zone."""
+        time = block.rows[i].submitted_at
+        return time.minute % _ZONE_STEP if time and self.is_timed else None
+
+    def _is_near(self, i: int, j: int) -> bool:
+        one, other = self.old.rows[i].submitted_at, self.new.rows[j].submitted_at
+        return not (one and other) or abs(one - other) < (_ZONE_SHIFT if self.is_timed else _DAY)
+
+    def _is_masked(self, i: int, j: int) -> bool:
+        """Whether the new text is the old one with more of it masked."""
+        text, start = self.old.wordings[i], 0
+        pieces = _MASK.split(self.new.wordings[j])
+        if len(pieces) == 1 or not (text.startswith(pieces[0]) and text.endswith(pieces[-1])):
+            return False
+        for piece in pieces:
+            if (start := text.find(piece, start)) < 0:
+                return False
+            start += len(piece)
+        return self._is_near(i, j)
+
+    def _is_reworded(self, i: int, j: int) -> bool:
+        from rapidfuzz import fuzz
+
+        is_alike = fuzz.ratio(self.old.wordings[i], self.new.wordings[j], score_cutoff=_REWORDED_LIKENESS)
+        return (
+            bool(is_alike) and self._minute(self.old, i) == self._minute(self.new, j) and self._is_near(i, j)
+        )

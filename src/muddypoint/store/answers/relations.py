@@ -1,0 +1,142 @@
+"""Judge what a new block is to an earlier one: a correction of it, a copy of it, or neither."""
+
+import re
+from collections import Counter
+from datetime import timedelta
+from enum import IntEnum
+
+from muddypoint.reading.lecture_names import names_a_lecture
+from muddypoint.store.answers.blocks import Block, Export
+from muddypoint.store.answers.pairing import Pairing
+from muddypoint.store.history import FROM_TIMES, STATED
+from muddypoint.store.likeness import NEARLY_ALL, TELLING, is_renaming, weight
+
+# More than one short answer in common.
+_SOME = 4
+_NEXT_LECTURE = timedelta(hours=20)
+
+
+class Relation(IntEnum):
+    """A copy may have grown or been cut down, and takes nothing back. A correction does."""
+
+    UNRELATED = 0
+    COPY = 1
+    CORRECTION = 2
+
+
+def revises(new: Export, old: Export) -> bool:
+    """Whether a file, as a whole, is mostly what it was."""
+    before, after = (Counter((row.lecture, row.wording) for row in e.rows) for e in (old, new))
+    shared = before & after
+    return 2 * shared.total() >= len(old.rows) and weight(text for _, text in shared) >= TELLING
+
+
+def relation(pairing: Pairing, revised: Export | None) -> Relation:
+    """`revised` is the file's previous version, if the new one is mostly the same."""
+    old, new = pairing.old, pairing.new
+    is_same_name = old.lecture == new.lecture
+    is_renamed = pairing.is_same_file and old.lecture not in new.export.blocks
+    if are_stated_apart(old, new) and not (is_renamed or pairing.is_timed):
+        return Relation.UNRELATED
+    takes_nothing_back = new.export.declared == "keep"
+    if not takes_nothing_back:
+        pairing.add_reworded()
+    if (
+        pairing.is_same_file
+        and is_same_name
+        and (_mostly_repeats(pairing) or _restates(pairing, old.export is revised))
+    ) or (is_renamed and _renames(pairing, revised)):
+        return Relation.COPY if takes_nothing_back else Relation.CORRECTION
+    return Relation.COPY if _copies(pairing) else Relation.UNRELATED
+
+
+def are_stated_apart(old: Block, new: Block) -> bool:
+    return old.lecture != new.lecture and old.export.lectures_from == new.export.lectures_from == STATED
+
+
+def is_one_lecture(pairing: Pairing, extra: list[int]) -> bool:
+    """For two files that name their lecture: are the `extra` rows of the larger just late answers?"""
+    small, large = sorted((pairing.old, pairing.new), key=lambda block: len(block.rows))
+    writers = {large.rows[i].student for i in extra}
+    if len(writers) > 2 and 2 * len(writers & small.students) > len(writers):
+        return False
+    if not extra or is_renaming(small.lecture, large.lecture):
+        return True
+    numbers = [[int(number) for number in re.findall(r"\d+", block.lecture)] for block in (small, large)]
+    return 2 * len(extra) < len(small.rows) and (numbers[0] == numbers[1] or not all(numbers))
+
+
+def is_next_lecture(old: Block, new: Block) -> bool:
+    """For a file that names its lecture and now holds other answers: are they not just another section's?"""
+    if old.span and new.span:
+        return new.span[0] - old.span[1] > _NEXT_LECTURE and 2 * len(new.rows) >= len(old.rows)
+    if old.students and new.students:
+        return 3 * len(old.students & new.students) >= min(len(old.students), len(new.students))
+    return not names_a_lecture(new.lecture)
+
+
+def places_better(new: Block, old: Block) -> bool:
+    """Whether `new` knows better which lecture an answer is of. From times, the fuller export does."""
+    one, other = new.export, old.export
+    if one.lectures_from != other.lectures_from:
+        return one.lectures_from > other.lectures_from
+    if one.lectures_from != FROM_TIMES:
+        return one.lectures_from == STATED
+    if not (one.span and old.span):
+        return bool(one.span)
+    is_fuller = one.place == other.place or len(one.rows) > len(other.rows)
+    return is_fuller and one.span[0] <= old.span[0] + _NEXT_LECTURE / 2
+
+
+def _mostly_repeats(pairing: Pairing) -> bool:
+    old, new, rows = pairing.old, pairing.new, len(pairing.pairs)
+    if rows == len(old.rows) or (pairing.is_timed and 2 * rows >= min(len(old.rows), len(new.rows))):
+        return True
+    shared = weight(old.wordings[i] for i in pairing.pairs.values())
+    if 2 * rows >= len(old.rows) and 3 * shared >= old.weight and shared >= _SOME:
+        return True
+    return pairing.share(new) >= NEARLY_ALL and pairing.weight >= TELLING
+
+
+def _restates(pairing: Pairing, is_file_revised: bool) -> bool:
+    """A file that states the same lecture again needs less in common to be a correction."""
+    old, new = pairing.old, pairing.new
+    if new.export.lectures_from != STATED:
+        return False
+    if pairing.is_timed or old.prompts.isdisjoint(new.prompts):
+        return is_file_revised and bool(pairing.pairs)
+    if pairing.is_named:
+        returning = len(old.students & new.students)
+        return 2 * returning >= len(old.students) or (is_file_revised and bool(pairing.pairs))
+    if is_file_revised and (pairing.weight >= _SOME or 2 * len(new.rows) >= len(old.rows)):
+        return True
+    in_place = weight(new.wordings[j] for j, i in pairing.exact.items() if i == j)
+    is_telling = pairing.weight >= TELLING or (in_place >= _SOME and len(old.rows) == len(new.rows))
+    return is_telling and 5 * pairing.weight >= old.weight
+
+
+def _renames(pairing: Pairing, revised: Export | None) -> bool:
+    """Whether a lecture that the file no longer has is still in it, under the new block's name."""
+    old, new = pairing.old, pairing.new
+    if pairing.weight >= TELLING or pairing.is_timed:
+        return pairing.share(old) >= NEARLY_ALL if are_stated_apart(old, new) else _mostly_repeats(pairing)
+    if old.export is not revised or pairing.share(old) < NEARLY_ALL:
+        return False
+    return new.lecture in old.export.blocks or pairing.share(new) >= NEARLY_ALL
+
+
+def _copies(pairing: Pairing) -> bool:
+    old, new = pairing.old, pairing.new
+    if not pairing.pairs:
+        return False
+    names = (block.export.source.rpartition("/")[2] for block in (old, new))
+    is_named_alike = not pairing.is_same_file and old.lecture != new.lecture and is_renaming(*names)
+    is_expected = is_named_alike or old.lecture == new.lecture
+    if is_expected and len(pairing.pairs) == len(old.rows) == len(new.rows):
+        return not pairing.is_timed or pairing.weight >= _SOME or is_named_alike or old.span == new.span
+    share = max(pairing.share(old), pairing.share(new))
+    if is_named_alike or (pairing.is_timed and not are_stated_apart(old, new)):
+        return share >= 0.5 and (pairing.weight >= _SOME or (pairing.is_timed and len(pairing.pairs) > 1))
+    # One student may well write the same sentence two weeks running.
+    is_several = len({new.wordings[j] for j in pairing.exact}) > 1
+    return share >= NEARLY_ALL and pairing.weight >= TELLING and (is_expected or is_several)

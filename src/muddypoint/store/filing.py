@@ -1,0 +1,224 @@
+"""Put what was read into the history: as a new file, a new version of one, or a version read again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import median_low
+
+from muddypoint.reading import FileContents, ReadOptions
+from muddypoint.records import Response
+from muddypoint.store import readings
+from muddypoint.store.folder import Store
+from muddypoint.store.forgotten import Forgotten, Offer
+from muddypoint.store.history import (
+    FROM_FILE_NAME,
+    FROM_TIMES,
+    STATED,
+    Declared,
+    File,
+    History,
+    Part,
+    Version,
+)
+from muddypoint.store.likeness import sample_of
+from muddypoint.store.moving import Draft, Finder
+from muddypoint.store.ordering import natural_key
+from muddypoint.store.places import Places, short_name
+from muddypoint.store.readings import ReadRow, read_reading, write_reading
+from muddypoint.store.terms import split_terms, term_in_path
+from muddypoint.store.vault import Vault
+
+LECTURES_FROM = {"file": FROM_FILE_NAME, "times": FROM_TIMES}
+
+
+@dataclass(frozen=True, repr=False)
+class Arrival:
+    """One input as it is now. `content` are its bytes, if it has any."""
+
+    place: str
+    contents: FileContents
+    content: bytes = b""
+    declared: Declared = ""
+    options: ReadOptions | None = None
+
+
+class Filing:
+    """Changes the history in memory, until `save`. `renamed` are the courses that readings have left."""
+
+    def __init__(self, store: Store, vault: Vault, history: History, forgotten: Forgotten) -> None:
+        self.store, self.vault, self.history, self.forgotten = store, vault, history, forgotten
+        self.places = Places(store, vault)
+        self.finder = Finder(store, history, self.places, vault)
+        self.counts: Counter[str] = Counter()
+        self.renamed: set[str] = set()
+        self._sources = {file.source for file in history.files}
+        self._spare: set[str] = set()
+
+    def file_at(self, place: str, source: str) -> File:
+        if (file := self.finder.by_place.get(place)) is None:
+            self.history.files.append(file := File(place, ""))
+            self.finder.index(file)
+        if not file.source:
+            file.source = short_name(source, self._sources)
+            self._sources.add(file.source)
+        return file
+
+    def hide(self, file: File) -> None:
+        """Keep only the stamp of a file whose answers are all left out, as its name may be a course's."""
+        self._sources.discard(file.source)
+        file.source, file.read_as, file.responses, file.rejects = "", None, 0, []
+
+    def version_replaced_by(self, place: str, content: bytes) -> Version | None:
+        """A file that is the same or has only grown holds all of its last version, so that is not kept."""
+        file = self.finder.by_place.get(place)
+        last = file.versions[-1] if file and file.versions else None
+        return last if last and last.size and last.digest == self.vault.digest(content[: last.size]) else None
+
+    def add(self, arrival: Arrival) -> File:
+        responses, _, report = arrival.contents
+        digest = self.vault.digest(arrival.content) if arrival.content else ""
+        drafts = self._drafts(responses, report.identities, term_in_path(report.source))
+        file, old_place = self._file_of(arrival, digest, drafts)
+        drafts = self._allowed(drafts, file, report.source, digest)
+        replaced = self.version_replaced_by(file.place, arrival.content)
+        if replaced and old_place != file.place and replaced.digest != digest:
+            # Grown under a new name, it may hold a new lecture, which only the earlier version can show.
+            replaced = None
+        version = Version(0, [], digest, len(arrival.content), LECTURES_FROM.get(report.lecture_from, STATED))
+        version.course_from_path, version.declared = report.course_from == "path", arrival.declared
+        for draft in drafts if version.course_from_path else ():
+            draft.course = self.finder.original_course(draft, file)
+        self._rename_courses(file, old_place, drafts, replaced)
+        version.parts = [self._part(draft, arrival.options) for draft in drafts]
+        if replaced:
+            self._spare |= {part.reading for part in replaced.parts}
+            declared = arrival.declared or replaced.declared
+            file.versions[-1] = replace(
+                version, number=replaced.number, vanished=replaced.vanished, declared=declared
+            )
+        elif drafts or (file.versions and arrival.declared == "prune"):
+            others = (
+                e.file.place for draft in drafts if file.versions for e in self.finder.in_course(draft.course)
+            )
+            vanished = sorted(filter(self.places.is_gone, set(others)))
+            file.versions.append(replace(version, number=self.history.next_number(), vanished=vanished))
+        self.finder.index(file)
+        return file
+
+    def append(
+        self, place: str, source: str, responses: Sequence[Response], identities: Mapping[str, Iterable[str]]
+    ) -> File:
+        """For a stream, which has no versions. A response with an id that it gave before adds nothing."""
+        file = self.file_at(place, source)
+        if not file.versions:
+            file.versions.append(Version(self.history.next_number(), []))
+        parts = file.versions[-1].parts
+        for draft in self._allowed(self._drafts(responses, identities, ""), file, "", ""):
+            old = next((p for p in parts if (p.read_under, p.term) == (draft.course, draft.term)), None)
+            rows = [
+                *(read_reading(self.store, old.reading) if old else ()),
+                *sorted(draft.rows, key=_arrival),
+            ]
+            draft.rows = list({row[:3]: row for row in rows}.values())
+            self._spare |= {old.reading} if old else set()
+            parts[:] = [*(part for part in parts if part is not old), self._part(draft, None)]
+        self.finder.index(file)
+        return file
+
+    def save(self) -> None:
+        self.forgotten.save(self.store)
+        self.history.save(self.store)
+        if self._spare:
+            for reading in self._spare - {entry.part.reading for entry in self.history.entries()}:
+                self.store.delete(readings.file_name(reading))
+        self._spare = set()
+
+    def _drafts(
+        self, responses: Sequence[Response], identities: Mapping[str, Iterable[str]], term: str
+    ) -> list[Draft]:
+        sealed = {
+            student: self.vault.seal_identities(student, tokens) for student, tokens in identities.items()
+        }
+        courses = defaultdict(list)
+        for response in responses:
+            courses[response.course, response.term or term].append(response)
+        return [
+            Draft(course, course, term, [ReadRow.of(r, sealed.get(r.student, b"")) for r in own], self.vault)
+            for (course, term), given in sorted(courses.items())
+            for own in split_terms(given)
+        ]
+
+    def _file_of(self, arrival: Arrival, digest: str, drafts: list[Draft]) -> tuple[File, str]:
+        """The input's record, with the versions that it had under another name, and the place of that."""
+        file = self.file_at(arrival.place, arrival.contents.report.source)
+        if file.versions or not drafts or self.places.location(file.place) is None:
+            return file, file.place
+        if earlier := self.finder.earlier_self(short_name(arrival.contents.report.source), digest, drafts):
+            file.versions, earlier.versions = earlier.versions, []
+            self.history.files.remove(earlier)
+            del self.finder.by_place[earlier.place]
+            self.hide(earlier)
+            self.hide(file)
+            self.file_at(file.place, arrival.contents.report.source)
+        elif found := self.finder.set_aside(digest):
+            earlier, version = found
+            earlier.versions.remove(version)
+            file.versions = [version]
+        self.finder.index(file)
+        return file, earlier.place if earlier else file.place
+
+    def _allowed(self, drafts: list[Draft], file: File, location: str, digest: str) -> list[Draft]:
+        fed = {part.course for version in file.versions for part in version.parts}
+        for draft in drafts if self.forgotten.requests else ():
+            is_known, is_new = draft.course in fed, not self.finder.in_course(draft.course)
+            offer = Offer(
+                draft.course, draft.term, draft.rows, location, digest, self.vault, is_known, is_new
+            )
+            draft.rows = self.forgotten.allowed(offer)
+            self.counts["forgotten"] += len(offer.rows) - len(draft.rows)
+        return [replace(draft) for draft in drafts if draft.rows]
+
+    def _rename_courses(
+        self, file: File, old_place: str, drafts: list[Draft], replaced: Version | None
+    ) -> None:
+        courses = {draft.course for draft in drafts}
+        for draft in drafts:
+            entries = self.finder.misnamed(draft, file, courses)
+            lost = {entry.part.course: entry.version.course_from_path for entry in entries}
+            if replaced and len(drafts) == 1:
+                lost |= {
+                    p.course: replaced.course_from_path for p in replaced.parts if p.course not in courses
+                }
+            for entry in entries:
+                entry.part.course = draft.course
+            for course, is_from_path in lost.items():
+                rest = self.finder.left_behind(course, file, old_place) if is_from_path else []
+                for entry in rest:
+                    entry.part.course = draft.course
+                entries += rest
+                self.renamed.add(course)
+                self.forgotten.follow(course, draft.course)
+            for entry in entries:
+                self.finder.index(entry.file)
+
+    def _part(self, draft: Draft, options: ReadOptions | None) -> Part:
+        part = part_of(self.store, self.vault, draft.course, draft.rows)
+        timezone = options.for_course(draft.course).timezone if options else None
+        return replace(part, read_under=draft.read_under, term=draft.term, timezone=timezone)
+
+
+def part_of(store: Store, vault: Vault, course: str, rows: Sequence[ReadRow]) -> Part:
+    """Write a reading."""
+    times = defaultdict(list)
+    for row in rows:
+        if row.submitted_at:
+            times[row.lecture].append(row.submitted_at)
+    days = {lecture: median_low(given).toordinal() for lecture, given in times.items()}
+    return Part(
+        course, course, write_reading(store, rows), len(rows), days=days, sample=sample_of(rows, vault)
+    )
+
+
+def _arrival(row: ReadRow) -> tuple:
+    """A collection's elements come in no order, so give them one."""
+    return row.submitted_at.timestamp() if row.submitted_at else 0, natural_key(row.lecture), row[:3]

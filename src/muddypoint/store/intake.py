@@ -1,0 +1,191 @@
+"""Read the inputs that have changed, file them, and say in the run's record how that went."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+from muddypoint.errors import describe
+from muddypoint.reading import FileContents, FileReport, ReadOptions, read_file
+from muddypoint.reading.files import read_bytes
+from muddypoint.reading.folders import place_of
+from muddypoint.records import Reject, Response
+from muddypoint.store import state
+from muddypoint.store.filing import Arrival, Filing
+from muddypoint.store.history import Declared, File
+from muddypoint.store.inbox import InputFile
+from muddypoint.store.ordering import natural_key
+from muddypoint.store.places import place_of_given
+from muddypoint.store.readings import read_reading
+from muddypoint.store.runs import Run
+from muddypoint.store.selection import EVERYTHING, Selection
+from muddypoint.store.withholding import refusal
+
+# A stopped run need not read again more than this.
+_BYTES_BETWEEN_SAVES = 20_000_000
+
+
+@dataclass
+class Intake:
+    """`read` pairs each input's path with its record. `courses` are all those met, taken or not."""
+
+    filing: Filing
+    run: Run
+    options: ReadOptions
+    selection: Selection = EVERYTHING
+    read: list[tuple[str, File]] = field(default_factory=list)
+    courses: set[str] = field(default_factory=set)
+
+    def place(self, file: InputFile) -> str:
+        return self.filing.places.of_file(file.source, self.options.sheet)
+
+    def changed(self, files: Iterable[InputFile]) -> list[InputFile]:
+        known = self.filing.finder.by_place
+        stamps = ((file, (known.get(self.place(file)) or File("", "")).stamp) for file in files)
+        return [file for file, stamp in stamps if stamp not in (file.stamp, self._stamp(file))]
+
+    def take(self, files: Iterable[InputFile], declared: Mapping[str, Declared] = {}) -> None:
+        """`declared` is by source. Known files go first, so that one which was saved over is known to be."""
+        placed = [(file, self.place(file)) for file in files]
+        placed.sort(key=lambda one: (one[1] not in self.filing.finder.by_place, _in_name_order(one[0].path)))
+        held, unsaved = [], 0
+        for file, place in placed:
+            if not self.take_one(file, place, declared.get(file.source, ""), may_wait=True):
+                held.append((file, place))
+            if (unsaved := unsaved + file.size) > _BYTES_BETWEEN_SAVES:
+                self.filing.save()
+                unsaved = 0
+        for file, place in held:
+            self.take_one(file, place, declared.get(file.source, ""))
+
+    def take_one(
+        self, file: InputFile, place: str, declared: Declared = "", may_wait: bool = False, source: str = ""
+    ) -> bool:
+        """False if it waits for another file to show that `ignore_columns` has no typo."""
+        content, contents = self._read(file)
+        history, mark = self.filing.history, self.filing.vault.mark
+        history.ignored = sorted({*history.ignored, *map(mark, contents.report.ignored)})
+        if reason := refusal(contents, self.options, lambda name: mark(name) in history.ignored):
+            if may_wait:
+                return False
+            self.courses |= (meant := {response.course for response in contents.responses})
+            contents = _unusable(contents.report.source, reason)
+        responses, rejects, report = contents
+        report = replace(report, source=source or report.source)
+        if report.error:
+            record = self.filing.file_at(place, report.source)
+            record.courses = sorted(meant) if reason else self._meant_for(file, record)
+            # An unusable file takes back none of its earlier responses, so their rejects stand too.
+            rejects = [*rejects, *(Reject("", row, why) for row, why in record.rejects if row is not None)]
+            self.run.problems.append(f"{record.source}: {report.error}")
+        else:
+            chosen, forgotten = self._chosen(responses, place, content), self.filing.counts["forgotten"]
+            record = self.filing.add(
+                Arrival(place, FileContents(chosen, rejects, report), content, declared, self.options)
+            )
+            taken = len(chosen) - (self.filing.counts["forgotten"] - forgotten)
+            self.run.count(
+                {"responses": len(chosen), "rejects": len(rejects), "forgotten": len(chosen) - taken}
+            )
+            if not responses:
+                self.run.notices.append(f"{record.source} has no answers.")
+            record.courses = []
+        record.stamp, record.is_missing = "" if report.error else self._stamp(file), False
+        record.read_as, record.responses, record.error = report.description, report.responses, report.error
+        record.rejects = sorted({(r.row, r.reason) for r in rejects}, key=lambda r: (r[0] or 0, r[1]))
+        self.read.append((report.source, replace(record)))
+        if responses and not any(version.parts for version in record.versions):
+            self.filing.hide(record)
+        else:
+            self.run.files_read += 1
+            self.run.sources.append(record.source)
+        return True
+
+    def take_records(self, source: str, contents: FileContents) -> None:
+        """Add to a source that has no file, and so no versions."""
+        responses, rejects, report = contents
+        forgotten = self.filing.counts["forgotten"]
+        record = self.filing.append(place_of_given(source), source, responses, report.identities)
+        record.rejects += sorted(
+            {(reject.row, reject.reason) for reject in rejects}.difference(record.rejects), key=str
+        )
+        record.read_as = report.description if responses else record.read_as
+        record.responses = sum(part.rows for part in record.versions[-1].parts)
+        left_out = self.filing.counts["forgotten"] - forgotten
+        self.run.count({"responses": len(responses), "rejects": len(rejects), "forgotten": left_out})
+        self.run.sources.append(record.source)
+
+    def note_missing(self, listed: Sequence[InputFile]) -> None:
+        """Tell once of each course whose files have all gone. Its answers stay."""
+        history, places, present = self.filing.history, self.filing.places, set(map(self.place, listed))
+        unlisted = (file for file in history.files if file.place not in present and not file.is_missing)
+        for file in (gone := [file for file in unlisted if places.is_gone(file.place)]):
+            file.is_missing, file.stamp, file.courses = True, "", []
+        history.files = [file for file in history.files if file.versions or not file.is_missing]
+        self.filing.finder.by_place = {file.place: file for file in history.files}
+        for course in sorted(
+            {part.course for file in gone for version in file.versions for part in version.parts}
+        ):
+            if all(entry.file.is_missing for entry in self.filing.finder.in_course(course)):
+                self.run.notices.append(
+                    f"The files of {course} have gone from the inputs. Its answers are kept."
+                )
+
+    def _stamp(self, file: InputFile) -> str:
+        """A file that was taken in part counts as seen only by runs that take the same part."""
+        return file.stamp if self.selection == EVERYTHING else state.digest(file.stamp, repr(self.selection))
+
+    def _read(self, file: InputFile) -> tuple[bytes, FileContents]:
+        try:
+            key = self.filing.vault.for_reading()
+            # In this order, a file that grows meanwhile is still known to begin with these bytes.
+            return read_bytes(file.path), read_file(
+                file.path, self.options, key, file.folder, with_identities=True
+            )
+        except Exception as error:
+            return b"", _unusable(file.source, describe(error))
+
+    def _chosen(self, responses: list[Response], place: str, content: bytes) -> list[Response]:
+        """What the selection takes, and what an earlier one took of the same file."""
+        self.courses |= {response.course for response in responses}
+        if self.selection == EVERYTHING:
+            return responses
+        earlier = self.filing.version_replaced_by(place, content)
+        parts = earlier.parts if earlier else []
+        store = self.filing.store
+        held = {(part.read_under, row.lecture) for part in parts for row in read_reading(store, part.reading)}
+        if held - {(response.course, response.lecture) for response in responses}:
+            # It is read another way now, so nothing tells which of its answers were taken before.
+            return responses
+        lectures, chosen = defaultdict(list), []
+        for response in responses:
+            lectures[response.course, response.term, response.lecture].append(response)
+        for (course, _, lecture), answers in lectures.items():
+            is_taken = self.selection.takes(course, lecture, answers, self.options)
+            if is_taken or (course, lecture) in held:
+                chosen += answers
+            elif is_taken is None:
+                self.run.undated += len(answers)
+        return chosen
+
+    def _meant_for(self, file: InputFile, record: File) -> list[str]:
+        """The courses of an unusable file's last version, or else the known course that its path names."""
+        if record.versions:
+            return sorted({part.course for part in record.versions[-1].parts})
+        place = place_of(file.path, file.folder)
+        names = (
+            self.options.course_of(file.source),
+            place.course(True, False)[0],
+            place.course(False, True)[0],
+        )
+        return [name for name in dict.fromkeys(names) if name]
+
+
+def _unusable(source: str, reason: str) -> FileContents:
+    return FileContents([], [Reject(source, None, reason)], FileReport(source, rejects=1, error=reason))
+
+
+def _in_name_order(path: str) -> tuple:
+    """week1, week1 (1), week2, week10."""
+    name = PurePosixPath(path)
+    return natural_key(str(name.parent)), natural_key(name.stem), path

@@ -1,0 +1,80 @@
+"""Whether two sets of answers, or two names, are alike beyond chance."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+from muddypoint.store.readings import ReadRow
+from muddypoint.store.vault import Vault
+
+# Two classes do not share this weight of answers by chance: four different words, or one sentence.
+TELLING = 8
+NEARLY_ALL = 0.8
+_SAMPLED = 3
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{2}")
+
+
+def weight(wordings: Iterable[str]) -> int:
+    """How much these answers say. Each different one counts once, so a pile of "Nothing" weighs little."""
+    return sum(
+        2 + text.count(" ") + (0 if text.isascii() else len(_UNSPACED.findall(text)))
+        for text in set(wordings)
+    )
+
+
+def is_renaming(name: str, other: str) -> bool:
+    """Whether one name only adds to the other, as "week1 (1)", "week1_final" and "Copy of week1" do."""
+    one, two = _words(name), _words(other)
+    return one in two or two in one
+
+
+def sample_of(rows: Sequence[ReadRow], vault: Vault) -> list[str]:
+    """Marks of the longest answers, which are the least likely to be in another class's file."""
+    longest = sorted({row.wording for row in rows}, key=lambda text: (-len(text), text))[:_SAMPLED]
+    return list(map(vault.mark, longest))
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """Enough to know a reading again under any name, without a word of it. `texts` maps marks to weights."""
+
+    texts: dict[str, int]
+    people: frozenset[str]
+    days: tuple[int, int] | None
+
+    @classmethod
+    def of(cls, rows: Sequence[ReadRow], vault: Vault) -> Self:
+        texts = {vault.mark(text): weight([text]) for text in {row.wording for row in rows}}
+        students = {row.student: row.identities for row in rows}
+        people = frozenset(vault.mark(t) for one in students.items() for t in vault.identities(*one))
+        days = [row.submitted_at.toordinal() for row in rows if row.submitted_at]
+        return cls(texts, people, (min(days), max(days)) if days else None)
+
+    def shared(self, other: Self) -> int:
+        """The weight of the answers in both, unless other students wrote them, or at another time."""
+        if self.people and other.people and self.people.isdisjoint(other.people):
+            return 0
+        if (
+            self.days
+            and other.days
+            and (self.days[0] > other.days[1] + 1 or other.days[0] > self.days[1] + 1)
+        ):
+            return 0
+        return sum(self.texts[mark] for mark in self.texts.keys() & other.texts.keys())
+
+    @property
+    def weight(self) -> int:
+        return sum(self.texts.values())
+
+    def resembles(self, other: Self) -> bool:
+        """Whether one could be the other, grown or corrected."""
+        shared = self.shared(other)
+        return shared >= TELLING and 2 * shared >= min(self.weight, other.weight)
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> str:
+    stem = re.sub(r"(?:\s*\(\d+\))*(?:\.[a-z]{2,7})*$", "", name.casefold())
+    return " " + " ".join(re.findall(r"\d+|[^\W\d_]+", stem)) + " "

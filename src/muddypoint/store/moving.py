@@ -1,0 +1,147 @@
+"""Know a file again after it was renamed or moved, and a course after it got another name."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from muddypoint.store.folder import DamagedError, Store
+from muddypoint.store.history import Entry, File, History, Version
+from muddypoint.store.likeness import Outline, is_renaming
+from muddypoint.store.places import Places
+from muddypoint.store.readings import ReadRow, read_reading
+from muddypoint.store.vault import Vault
+
+
+@dataclass(repr=False)
+class Draft:
+    """A reading that is not yet filed."""
+
+    course: str
+    read_under: str
+    term: str
+    rows: list[ReadRow]
+    vault: Vault
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline.of(self.rows, self.vault)
+
+
+class Finder:
+    """Looks files up by place, bytes, answers and course. The last three may list files that have changed."""
+
+    def __init__(self, store: Store, history: History, places: Places, vault: Vault) -> None:
+        self._store, self._places, self._vault = store, places, vault
+        self.by_place: dict[str, File] = {}
+        self._by_digest: defaultdict[str, dict[int, File]] = defaultdict(dict)
+        self._by_mark: defaultdict[str, dict[int, File]] = defaultdict(dict)
+        self._by_course: defaultdict[str, dict[int, File]] = defaultdict(dict)
+        for file in history.files:
+            self.index(file)
+
+    def index(self, file: File) -> None:
+        self.by_place[file.place] = file
+        for version in file.versions:
+            self._by_digest[version.digest][id(file)] = file
+            for part in version.parts:
+                self._by_course[part.course][id(file)] = file
+                for mark in part.sample:
+                    self._by_mark[mark][id(file)] = file
+
+    def in_course(self, course: str) -> list[Entry]:
+        files = self._by_course.get(course, {}).values()
+        return [entry for file in files for entry in _entries(file) if entry.part.course == course]
+
+    def earlier_self(self, source: str, digest: str, drafts: list[Draft]) -> File | None:
+        """The file, now gone from its place, that a file at a new place continues."""
+        for file in self._by_digest.get(digest, {}).values():
+            if file.versions and file.versions[-1].digest == digest and self._places.is_gone(file.place):
+                return file
+        for draft in drafts:
+            for entry in self.in_course(draft.course):
+                if _base(entry.file.source) == _base(source) and self._has_left(entry.file, source):
+                    return entry.file
+        for draft in drafts:
+            for entry in (e for e in self._sharing_answers(draft) if self._places.is_gone(e.file.place)):
+                old = self._outline(entry)
+                # With another name and nothing new, it may as well be an older download.
+                is_later = old.shared(draft.outline) < draft.outline.weight
+                if old.resembles(draft.outline) and (is_later or _base(entry.file.source) == _base(source)):
+                    return entry.file
+        return None
+
+    def set_aside(self, digest: str) -> tuple[File, Version] | None:
+        """A version with these bytes whose place another export has taken."""
+        files = self._by_digest.get(digest, {}).values()
+        return next(((f, v) for f in files for v in f.versions[:-1] if v.digest == digest), None)
+
+    def original_course(self, draft: Draft, file: File) -> str:
+        """Where paths name courses, "stat101 (1)" is none of its own if it copies "stat101"."""
+        for entry in self._sharing_answers(draft):
+            course = entry.part.course
+            if course != draft.course and entry.file is not file and entry.version.course_from_path:
+                is_copy = is_renaming(course, draft.course) and not self._places.is_gone(entry.file.place)
+                if is_copy and self._is_in(entry, draft, may_have_more=True):
+                    return course
+        return draft.course
+
+    def misnamed(self, draft: Draft, file: File, courses: set[str]) -> list[Entry]:
+        """The readings, of this file or one that is gone, with the draft's answers in another course."""
+        had_course = any(entry.part.course == draft.course for entry in _entries(file))
+        own = [
+            e for e in _entries(file) if e.part.course not in courses and self._is_in(e, draft, had_course)
+        ]
+        others = (
+            e for e in self._sharing_answers(draft) if e.file is not file and e.part.course not in courses
+        )
+        return own + [
+            e
+            for e in others
+            if self._places.is_gone(e.file.place) and self._outline(e).resembles(draft.outline)
+        ]
+
+    def left_behind(self, course: str, file: File, old_place: str) -> list[Entry]:
+        """The rest of a course that a path named, if `file` was the last that is still there to leave it."""
+        rest = self.in_course(course)
+        is_misfiled = self._places.folder(old_place) != self._places.folder(file.place)
+        if is_misfiled and not self._places.is_folder_gone(old_place):
+            return [entry for entry in rest if entry.file is file]
+        if all(
+            e.version.course_from_path and (e.file is file or self._places.is_gone(e.file.place))
+            for e in rest
+        ):
+            return rest
+        return [entry for entry in rest if entry.file is file]
+
+    def _has_left(self, file: File, source: str) -> bool:
+        """Sections' folders may hold files of one name, so the folder must match or have gone too."""
+        is_gone = self._places.is_gone(file.place)
+        return is_gone and (file.source == source or self._places.is_folder_gone(file.place))
+
+    def _is_in(self, entry: Entry, draft: Draft, may_have_more: bool) -> bool:
+        """A reading too small to be telling must be all there."""
+        old = self._outline(entry)
+        shared = old.shared(draft.outline)
+        return old.resembles(draft.outline) or (
+            0 < shared == old.weight and (may_have_more or shared == draft.outline.weight)
+        )
+
+    def _sharing_answers(self, draft: Draft) -> Iterator[Entry]:
+        marks = draft.outline.texts.keys() & self._by_mark.keys() if self._by_mark else set()
+        files = {key: file for mark in sorted(marks) for key, file in self._by_mark[mark].items()}
+        return (e for file in files.values() for e in _entries(file) if not marks.isdisjoint(e.part.sample))
+
+    def _outline(self, entry: Entry) -> Outline:
+        with suppress(DamagedError):
+            return Outline.of(read_reading(self._store, entry.part.reading), self._vault)
+        return Outline.of([], self._vault)
+
+
+def _entries(file: File) -> list[Entry]:
+    return [Entry(file, version, part) for version in reversed(file.versions) for part in version.parts]
+
+
+def _base(source: str) -> str:
+    return source.rpartition("/")[2]
