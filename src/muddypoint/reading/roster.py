@@ -57,11 +57,16 @@ class Roster:
 
     def add(self, cells: Iterable[str], are_logins: bool = False) -> None:
         """Add names ("Ann Lee", "Lee, Ann"), addresses and ids."""
-        for cell in dict.fromkeys(cells):
+        seen = set()
+        for cell in cells:
             login, at, _ = cell.lower().partition("@")
             if login.isalnum() and not login.isalpha():
                 self._ids.add(login)
-            elif at and " " not in (login := login.strip()):
+                continue
+            if cell in seen:
+                continue
+            seen.add(cell)
+            if at and " " not in (login := login.strip()):
                 self._ids.add(login)
                 parts = _NAME_IN_ADDRESS.match(login + at)
                 self._add_name(" ".join(parts.groups()) if parts else login, is_login=not parts)
