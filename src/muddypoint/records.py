@@ -16,6 +16,9 @@ ANONYMOUS = "anonymous-"
 
 # The first two are about the subject, and the others about the class.
 Stance = Literal["unclear", "interest", "praise", "complaint", "logistics"]
+# What an instructor may call a bullet, and an entry of a glossary.
+Label = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Terms = Annotated[tuple[Label, ...], pydantic.Field(min_length=2, max_length=50)]
 
 
 class GroupKey(NamedTuple):
@@ -93,6 +96,8 @@ class Bullet:
     quotes: tuple[str, ...] = ()
     point: str | None = None
     stance: Stance | None = None
+    # By an instructor's correction or glossary.
+    edited: bool = False
 
     @property
     def supporters(self) -> int:
@@ -113,6 +118,7 @@ class Summary:
     system: str
     model: str
     concern_ids: frozenset[str] = field(default=frozenset(), kw_only=True)
+    edited: bool = field(default=False, kw_only=True)
 
     @property
     def nothing(self) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from muddypoint import report
+from muddypoint import progress, report
 from muddypoint.reading import ReadOptions
 from muddypoint.records import Failed, Group, GroupKey, Response, Summary
 from muddypoint.settings import Settings
@@ -65,7 +65,11 @@ def _run(settings: Settings, store: Store, tasks: list[Task], vault: Vault) -> l
     outcomes = []
     for task in tasks:
         plan = plan_course(store, task, vault)
-        made = {key: Kept.of(_summarize(plan.group(key), settings), task.recipe) for key in plan.due}
+        progress.report(found=sum(len(plan.groups[key]) for key in plan.due))
+        made = {}
+        for key in plan.due:
+            made[key] = Kept.of(_summarize(plan.group(key), settings), task.recipe)
+            progress.report(done=len(plan.groups[key]))
         outcomes.append(commit_course(store, plan, made))
     report.refresh(store, [outcome.course for outcome in outcomes if not outcome.problem])
     return outcomes

@@ -50,6 +50,7 @@ def _group_rows(key, answers, when):
             )
     counts = {"responses": len(answers), "students": len(set(students)), "nothing": nothing}
     covered = len(set().union(*supporters.values()))
+    counts |= {"date": when.date(), "position": when.toordinal()} if when else {}
     yield GROUPS, _row(GROUPS, **common, **counts, covered=covered, fingerprint="done", sources=[SOURCE])
 
 

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import lxml.html
@@ -8,7 +8,7 @@ from muddypoint import report
 from muddypoint.report.digest import WRITERS
 from muddypoint.report.selecting import select
 from muddypoint.store.folder import Store
-from muddypoint.store.tables import GROUPS
+from muddypoint.store.tables import GROUPS, NOTICES, NoticeRow
 
 CRY = "HELP, I have not eaten since Sunday"
 
@@ -133,5 +133,28 @@ def test_a_language_model_is_named(read, said, tmp_path):
 
 def test_the_page_and_the_index_have_dates(read, said, tmp_path):
     texts = read({"1": said("heaps", 2)}, {"1": datetime(2026, 3, 2, 12, tzinfo=UTC)})
-    assert texts("//header//time") == ["2 Mar 2026"]
+    assert "2 Mar 2026" in texts("//*[@id='lecture-1']/div/p")[0]
     assert lxml.html.parse(report.index_path(tmp_path)).xpath("//li/time/text()") == ["2 Mar 2026"]
+
+
+def test_a_page_keeps_its_date_until_it_changes(read, said, tmp_path):
+    read({"1": said("heaps", 2)})
+    page = Path(report.page_path(tmp_path, "C"))
+    page.write_text(page.read_text().replace(str(date.today()), "2020-01-02"))
+    read()
+    assert 'datetime="2020-01-02"' in Path(report.index_path(tmp_path)).read_text()
+    read({"1": said("heaps", 3)})
+    assert f'id="updated" datetime="{date.today()}"' in page.read_text()
+
+
+def test_an_unusable_file_is_named(read, said, tmp_path):
+    read({"1": said("heaps", 2)})
+    Store(tmp_path).write(NOTICES, "C", [NoticeRow("C", "week2.csv", "the file is empty")])
+    assert "week2.csv cannot be used: the file is empty" in read()("//*[@id='notices']")[0]
+
+
+def test_a_lecture_that_is_left_out_keeps_its_concerns_on_the_page(read, said, tmp_path):
+    read({"1": said("heaps", 2), "2": [CRY, *said("tries", 2)]})
+    store = Store(tmp_path)
+    store.write(GROUPS, "C", [row._replace(left_out=row.lecture == "2") for row in store.read(GROUPS, "C")])
+    assert read()("//*[@id='concerns']//li | //*[@class='issue']") == [CRY, "heaps"]

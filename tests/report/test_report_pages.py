@@ -120,14 +120,12 @@ def test_any_course_name_gets_its_own_page_inside_the_store(tmp_path, fill_store
     assert sorted(listed(store)) == sorted(names)
 
 
-@pytest.mark.parametrize(
-    ("by_time", "latest"),
-    [(["Limits", "Derivatives"], "Derivatives"), (["Sep 30", "Oct 2"], "Oct 2"), (["L10", "L2"], "L10")],
-)
-def test_lectures_go_by_number_or_else_by_time(tmp_path, fill_store, by_time, latest):
-    times = {name: datetime(2026, 3, day, tzinfo=UTC) for day, name in enumerate(by_time, 1)}
-    report.refresh(fill_store(tmp_path, {"M": dict.fromkeys(by_time, SMALL["1"])}, times), ["M"])
-    assert texts(page_of(tmp_path, "M"), "//h2[@class='name']") == [latest]
+def test_lectures_go_by_their_positions(tmp_path, fill_store):
+    times = {
+        name: datetime(2026, 3, day, tzinfo=UTC) for day, name in enumerate(["Limits", "Derivatives"], 1)
+    }
+    report.refresh(fill_store(tmp_path, {"M": dict.fromkeys(times, SMALL["1"])}, times), ["M"])
+    assert texts(page_of(tmp_path, "M"), "//thead//a") == ["Limits", "Derivatives"]
 
 
 def test_what_students_liked_is_not_something_to_go_over(tmp_path, fill_store):
@@ -166,22 +164,3 @@ def test_highlights_never_change_an_answer(text, spans):
     pieces = answer.pieces(2)
     assert "".join(piece for piece, _ in pieces) == text
     assert any(rank == 2 for _, rank in pieces) == any(rank == 2 for *_, rank in spans)
-
-
-@pytest.mark.parametrize(
-    ("names", "timed"),
-    [
-        (["Week 3 Mon", "Week 3 Fri", "Week 10 Mon"], True),
-        (["30 Sep", "2 Oct"], True),
-        (["30 Sep", "2nd October"], False),
-        (["Sept. 30, 2026", "Oct 2, 2026", "Oct 1, 2027"], False),
-        (["Nov 30", "Dec 9", "Jan 4"], False),
-        (["Week 1 Sep 28", "Week 1 Oct 2", "Week 2 Oct 5"], False),
-        (["2 Markov chains", "10 Decay"], False),
-    ],
-)
-def test_lectures_named_by_a_day_are_in_calendar_order(tmp_path, fill_store, names, timed):
-    times = {name: datetime(2026, 1, day, tzinfo=UTC) for day, name in enumerate(names, 1) if timed}
-    store = fill_store(tmp_path / "store", {"A": dict.fromkeys(names, SMALL["1"])}, times)
-    report.refresh(store, ["A"])
-    assert texts(page_of(store, "A"), "//thead//a") == names

@@ -15,6 +15,7 @@ from muddypoint.errors import MuddypointError
 
 # Each is the click command of that name in the module muddypoint.cli.<name>.
 COMMANDS = {
+    "serve": "Add answers, and read and correct the bullets, in your browser.",
     "summarize": "Turn files of responses into bullets with student counts.",
     "inspect": "Show how a file will be read.",
     "report": "Rebuild a store's pages, or write a digest.",

@@ -11,6 +11,7 @@ import pydantic
 from pydantic import AfterValidator, BeforeValidator
 
 from muddypoint.errors import MuddypointError
+from muddypoint.records import Terms
 
 MAX_FILE_BYTES = 500_000_000
 MAX_COLUMNS = 2_000
@@ -95,6 +96,7 @@ class _Overrides(pydantic.BaseModel):
     header_row: pydantic.PositiveInt | None = None
     sheet: Name | None = None
     encoding: Annotated[Name, AfterValidator(_encoding)] | None = None
+    glossary: tuple[Terms, ...] = ()
 
 
 class CourseOptions(_Overrides):
@@ -129,6 +131,10 @@ class ReadOptions(_Overrides):
         if course in self.courses:
             return course
         return next((name for name in self.courses if _loosely(name) == _loosely(course)), None)
+
+    def glossary_of(self, course: str) -> tuple[tuple[str, ...], ...]:
+        """A course's own entries add to those for every course."""
+        return tuple(dict.fromkeys([*self.glossary, *self.for_course(course).glossary]))
 
     def course_of(self, source: str) -> str | None:
         """The course that these options give a file. A pattern matches the whole path or any end of it."""

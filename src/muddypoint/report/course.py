@@ -12,6 +12,10 @@ from muddypoint.report.subjects import Subject
 FEWEST_FOR_A_HEADLINE = 2
 
 
+def lecture_title(name: str) -> str:
+    return f"Lecture {name}" if name.replace(".", "", 1).isdigit() else name or "Lecture"
+
+
 class Span(NamedTuple):
     start: int
     end: int
@@ -103,6 +107,7 @@ class Prompt:
 
     text: str
     about_trouble: bool
+    responses: int
     students: int
     nothing: int
     covered: int
@@ -113,6 +118,11 @@ class Prompt:
     finished: bool
     author: str | None
     edited: bool
+
+    @property
+    def answers(self) -> list[Answer]:
+        lists = [*(bullet.answers for bullet in self.bullets), self.uncovered, self.all_clear, self.concerns]
+        return [answer for one in lists for answer in one.listed]
 
     @property
     def in_no_bullet(self) -> int:
@@ -128,10 +138,11 @@ class Lecture:
     date: date | None
     students: int
     prompts: list[Prompt]
+    left_out: bool
 
     @property
     def title(self) -> str:
-        return f"Lecture {self.name}" if self.name.replace(".", "", 1).isdigit() else self.name or "Lecture"
+        return lecture_title(self.name)
 
     @property
     def bullets(self) -> list[Bullet]:
@@ -144,12 +155,27 @@ class Lecture:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Course:
-    """Lectures run from first to latest. `glossary` has lists of terms that mean the same."""
+    """Lectures run from first to latest. `glossary` has lists of terms that mean the same.
+
+    `notices` pair an input that cannot be used with the reason.
+    """
 
     name: str
-    lectures: list[Lecture]
-    responses: int
-    glossary: tuple[tuple[str, ...], ...] = ()
+    all_lectures: list[Lecture]
+    glossary: list[tuple[str, ...]]
+    notices: list[tuple[str, str]]
+
+    @cached_property
+    def lectures(self) -> list[Lecture]:
+        return [lecture for lecture in self.all_lectures if not lecture.left_out]
+
+    @property
+    def left_out(self) -> list[Lecture]:
+        return [lecture for lecture in self.all_lectures if lecture.left_out]
+
+    @property
+    def responses(self) -> int:
+        return sum(prompt.responses for lecture in self.lectures for prompt in lecture.prompts)
 
     @property
     def latest(self) -> Lecture:

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 import pydantic
 
 from muddypoint.report import FOLDER, INDEX, page_name
-from muddypoint.report.loading import course_names
-from muddypoint.report.ordering import naturally
-from muddypoint.report.publishing import Entry, publish, write_if_changed
+from muddypoint.report.loading import course_names, naturally
+from muddypoint.report.publishing import Entry, publish
 from muddypoint.report.shell import render
 from muddypoint.store.folder import Store
 
@@ -32,6 +31,12 @@ def update_index(store: Store, changes: Mapping[str, Entry | None]) -> None:
         _write(store, {**listed, **changes})
 
 
+def listed_courses(store: Store) -> dict[str, Entry]:
+    """It writes nothing. If the list has been lost, the entries lack their issues until the next run."""
+    listed = _listed(store)
+    return {name: Entry(0, 0, "", 0, []) for name in course_names(store)} if listed is None else listed
+
+
 def rebuild(store: Store) -> list[str]:
     """Publish every course, and withdraw those that have gone. Returns the courses."""
     courses = course_names(store)
@@ -48,5 +53,5 @@ def _listed(store: Store) -> dict[str, Entry] | None:
 
 def _write(store: Store, courses: Mapping[str, Entry | None]) -> None:
     entries = {name: entry for name in naturally(courses) if (entry := courses[name])}
-    write_if_changed(store, CATALOGUE, _Catalogue(courses=entries).model_dump_json().encode())
-    write_if_changed(store, INDEX, render("index.html", entries=entries, page_name=page_name))
+    store.write_if_changed(CATALOGUE, _Catalogue(courses=entries).model_dump_json().encode())
+    store.write_if_changed(INDEX, render("index.html", entries=entries, page_name=page_name))

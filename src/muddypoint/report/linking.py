@@ -6,14 +6,15 @@ those answers use it, and less if the whole course does. That needs no model, an
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain
 from statistics import fmean
 
 from muddypoint.report.course import Bullet
 from muddypoint.report.subjects import Subject, topics_in
-from muddypoint.text.languages import stem_in
+from muddypoint.text.tokens import token_spans
+from muddypoint.text.variants import usual_forms
 
 _NEAR_LECTURES = 2
 _ALIKE_NEAR, _ALIKE_FAR = 0.42, 0.55
@@ -101,7 +102,7 @@ def _profiles(lectures: Sequence[Sequence[Bullet]], glossary: Iterable[Sequence[
         return []
     language = every[0].language
     listed = ([topics_in(term, language) for term in terms] for terms in glossary)
-    synonyms = _Synonyms([*listed, *_short_forms([bullet.subject for bullet in every], language)])
+    synonyms = _Synonyms([*listed, *_spellings([bullet.phrase for bullet in every], language)])
     usage = {bullet: _usage(bullet, synonyms) for bullet in every}
     spread = Counter(topic for bullets in lectures for topic in {t for b in bullets for t in usage[b]})
     profiles = []
@@ -137,18 +138,14 @@ class _Synonyms:
         return topics
 
 
-def _short_forms(subjects: list[Subject], language: str) -> list[tuple[frozenset[str], frozenset[str]]]:
-    """Words of one label that another writes as one: "central limit theorem" and "CLT", "Q-Q" and "qq"."""
-    acronyms = {word for subject in subjects for word in subject.acronyms}
-    topics = {word for subject in subjects for word in subject.topics}
-    found: dict[str, frozenset[str]] = {}
-    for words in (subject.words for subject in subjects):
-        for run in (words[start:end] for start, end in combinations(range(len(words) + 1), 2)):
-            initials, joined = "".join(word[0] for word in run), stem_in(language, "".join(run))
-            for short in {initials} & acronyms | {joined} & topics:
-                if len(run) > 1 and short not in run:
-                    found.setdefault(short, topics_in(" ".join(run), language))
-    return [(long, frozenset([short])) for short, long in found.items()]
+def _spellings(labels: list[str], language: str) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
+    """The topics that a label's word usually goes by, and its own: "central limit theorem" and "CLT"."""
+    tokens = [[label[start:end] for start, end in token_spans(label)] for label in labels]
+    forms = zip(chain(*tokens), chain(*usual_forms(tokens, language)), strict=True)
+    for token, words in sorted({(token, form.words) for token, form in forms}):
+        usual, own = topics_in(" ".join(words), language), topics_in(token, language)
+        if usual != own and token.isalpha():
+            yield usual, own
 
 
 def _usage(bullet: Bullet, synonyms: _Synonyms) -> dict[str, float]:

@@ -2,18 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from statistics import median_low
 from typing import NamedTuple, cast
 
-from muddypoint.records import ANONYMOUS, Stance
+from natsort import natsorted, ns
+
+from muddypoint.records import Stance
 from muddypoint.report.course import Answer, Answers, Bullet, Course, Lecture, Prompt, Span
-from muddypoint.report.ordering import in_order, naturally
 from muddypoint.report.prompts import asks_for_trouble
 from muddypoint.report.subjects import Subject
+from muddypoint.store.corrections.log import corrections_of
+from muddypoint.store.corrections.records import SameMeaning
 from muddypoint.store.folder import Store
 from muddypoint.store.tables import (
     GROUPS,
     MENTIONS,
+    NOTICES,
     RESPONSES,
     SUMMARIES,
     GroupRow,
@@ -21,6 +24,7 @@ from muddypoint.store.tables import (
     ResponseRow,
     Row,
     SummaryRow,
+    is_anonymous,
     key_of,
 )
 from muddypoint.text.languages import language_of
@@ -51,18 +55,22 @@ def load_course(store: Store, name: str) -> Course:
     trouble = _prompts_about_trouble(groups, summaries)
     numbers = {row.student: number for number, row in enumerate(responses)}
     language = language_of([row.text for row in responses])
-    times = {
-        lecture: [r.submitted_at for rows in found for r in rows.responses if r.submitted_at]
-        for lecture, found in by_lecture.items()
-    }
     lectures = []
-    for lecture in in_order(times):
+    # Tables that no run has given positions are in the order of their names.
+    for lecture in sorted(naturally(by_lecture), key=lambda one: by_lecture[one][0].group.position or 0):
         found = by_lecture[lecture]
         prompts = [_prompt(rows, rows.group.prompt in trouble, numbers, language) for rows in found]
         prompts.sort(key=lambda prompt: not prompt.about_trouble)
-        day = median_low(times[lecture]).date() if times[lecture] else None
-        lectures.append(Lecture(lecture, day, _students(found, trouble), prompts))
-    return Course(name, lectures, sum(group.responses for group in groups))
+        group = found[0].group
+        lectures.append(
+            Lecture(lecture, group.date, _students(found, trouble), prompts, bool(group.left_out))
+        )
+    glossary = [one.terms for one in corrections_of(store, name) if isinstance(one, SameMeaning)]
+    return Course(name, lectures, glossary, [row[1:] for row in store.read(NOTICES, name)])
+
+
+def naturally(names: Iterable[str]) -> list[str]:
+    return natsorted(sorted(names), alg=ns.IGNORECASE)
 
 
 def _by_group(rows: Iterable[Row]) -> defaultdict[tuple[str, str, str], list[Row]]:
@@ -86,7 +94,7 @@ def _students(lecture: list[_Rows], trouble: set[str]) -> int:
     anonymous: Counter[str] = Counter()
     named = defaultdict(set)
     for row in (row for rows in lecture for row in rows.responses):
-        if row.student.startswith(ANONYMOUS):
+        if is_anonymous(row):
             anonymous[row.prompt] += 1
         else:
             named[row.prompt in trouble].add(row.student)
@@ -120,6 +128,7 @@ def _prompt(rows: _Rows, about_trouble: bool, numbers: Mapping[str, int], langua
     return Prompt(
         text=group.prompt,
         about_trouble=about_trouble,
+        responses=group.responses,
         students=group.students,
         nothing=group.nothing,
         covered=group.covered,
@@ -129,7 +138,7 @@ def _prompt(rows: _Rows, about_trouble: bool, numbers: Mapping[str, int], langua
         concerns=answers("concerns"),
         finished=group.fingerprint is not None,
         author=group.model if group.system == "llm" else None,
-        edited=False,
+        edited=bool(group.edited),
     )
 
 
@@ -149,6 +158,6 @@ def _bullet(row: SummaryRow, group: GroupRow, about_trouble: bool, answers: Answ
         point=row.point,
         stance=cast(Stance | None, stance),
         answers=answers,
-        edited=False,
+        edited=bool(row.edited),
         language=language,
     )

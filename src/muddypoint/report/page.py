@@ -14,10 +14,15 @@ from muddypoint.report.semester import Semester
 from muddypoint.report.shell import colour, render
 
 _LONGEST_HEADING = 24
+_UPDATED = re.compile(rb'<time id="updated" datetime="([\d-]{10})">[\w ]*</time>')
 
 
-def render_page(semester: Semester) -> bytes:
-    return render("course.html", **page_values(semester))
+def render_page(semester: Semester, earlier: bytes | None = None) -> tuple[bytes, date]:
+    """The page and its date: that of the `earlier` page if nothing else has changed, and otherwise today."""
+    page = render("course.html", **page_values(semester))
+    if earlier and (stamp := _UPDATED.search(earlier)) and _UPDATED.sub(stamp[0], page) == earlier:
+        return earlier, date.fromisoformat(stamp[1].decode())
+    return page, date.today()
 
 
 def page_values(semester: Semester, key_of: Callable[[str], str] | None = None) -> dict[str, object]:
@@ -34,6 +39,7 @@ def page_values(semester: Semester, key_of: Callable[[str], str] | None = None) 
     headings = [_column_heading(lecture) for lecture in course.lectures]
     return {
         "course": course,
+        "today": date.today(),
         "semester": semester,
         "headlines": Headlines.of(semester),
         "anchors": anchors,

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Self
 
 import regex
 
 from muddypoint.text.languages import stem_in, stop_words
+from muddypoint.text.numerals import ORDINAL, number_after
 from muddypoint.text.tokens import UNSPACED, token_spans
 from muddypoint.text.words import NON_CONTENT_WORDS, VAGUE_WORDS, stem, word_set
 
@@ -22,7 +24,7 @@ _ROUTINE = word_set("""
     dates definition demo demonstration derivation diagram discussion equation exercise expectation experiment
     final formula graph handout implementation inclass instruction instructor mates math method module
     notation note picture powerpoint ppt practice proof purpose requirement slide solution step ta task
-    teacher terminology third top upcoming value vocabulary
+    teacher terminology top upcoming value vocabulary
 """)
 # A tool is used all semester, for one thing after another.
 _TOOLS = word_set("brightspace canvas excel gradescope java jupyter matlab moodle python rstudio zoom")
@@ -36,25 +38,19 @@ _NUMBERED = re.compile(
     r"0*(\d+)\b"
 )
 _NUMBERED_AS = {"a": "assignment", "hw": "homework", "m": "milestone"}
-_SPELLED = {"hw": "homework", "ica": "activity", "quizzes": "quiz"}
+_USUAL = ORDINAL | {"hw": "homework", "ica": "activity", "quizzes": "quiz"}
 _KEYWORD = re.compile(r"\b(for|while|if|and|or|not)[ -](?=loop|statement|gate)")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+|\+\+|#)?")
 _ACRONYM = re.compile(r"\b([A-Z]{2,6})s?\b")
-_NUMERALS = {
-    word: str(number)
-    for number, words in enumerate(["first 1st", "two ii second 2nd", "three iii third 3rd"], 1)
-    for word in words.split()
-}
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """A label's words. `topics` are the stems that say which issue is meant, and a generic label has none.
+    """A label's `topics` are the stems that say which issue is meant, and a generic label has none.
 
     `coursework` is "quiz" for "In class quiz" and for "Quiz 3", and None for "recursion quiz".
     """
 
-    words: tuple[str, ...]
     topics: frozenset[str]
     numbers: frozenset[str]
     acronyms: frozenset[str]
@@ -69,7 +65,7 @@ class Subject:
         acronyms = topics & {stem_in(language, word.lower()) for word in capitals}
         kinds = list(filter(None, map(_kind_of_coursework, words)))
         only_coursework = kinds and all(map(_kind_of_coursework, topics))
-        return cls(words, topics, numbers, acronyms, kinds[0] if only_coursework else None)
+        return cls(topics, numbers, acronyms, kinds[0] if only_coursework else None)
 
 
 def words_of(text: str, language: str) -> tuple[str, ...]:
@@ -78,8 +74,8 @@ def words_of(text: str, language: str) -> tuple[str, ...]:
         text = " ".join(text[start:end] for start, end in token_spans(text))
     plain = _KEYWORD.sub(r"\1", text.lower().replace("’", "'"))
     words, small = _WORD.findall(_NUMBERED.sub(_as_one_word, plain)), stop_words(language)
-    content = (word for word in words if word not in NON_CONTENT_WORDS and word not in small)
-    return tuple(_NUMERALS.get(word) or _SPELLED.get(word, word) for word in content)
+    usual = (number_after(before, word) or _USUAL.get(word, word) for before, word in pairwise(["", *words]))
+    return tuple(word for word in usual if word not in NON_CONTENT_WORDS and word not in small)
 
 
 @lru_cache(maxsize=50_000)

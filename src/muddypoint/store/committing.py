@@ -1,10 +1,13 @@
 """Write a course's tables from its plan and its summaries."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from muddypoint.records import Failed, GroupKey, Summary
+from muddypoint.records import Failed, GroupKey
+from muddypoint.store import state
+from muddypoint.store.corrections.applying import Corrected, correct
+from muddypoint.store.corrections.log import adopt, corrections_of
 from muddypoint.store.folder import DamagedError, Store, part_name, to_parquet
 from muddypoint.store.kept import Kept, answers_digest, cache_folder, load_kept, save_kept
 from muddypoint.store.places import without_paths
@@ -54,7 +57,10 @@ def commit_course(store: Store, plan: Plan, made: Mapping[GroupKey, Kept]) -> Co
     save_kept(store, course, {digests[key]: one for key, one in kept.items() if one})
     summaries = [(one or _WAITING).summary(plan.group(key)) for key, one in kept.items()]
     fingerprints = {key: one.recipe + digests[key] for key, one in kept.items() if one and one.reason is None}
-    tables = _tables(plan, summaries, fingerprints)
+    adopt(store, course, summaries, plan.task.orphan_logs)
+    tables = _tables(
+        plan, correct(summaries, list(plan.lectures), corrections_of(store, course)), fingerprints
+    )
     is_changed = _write(store, course, tables)
     for name in () if plan.groups else store.names(cache_folder(course)):
         store.delete(name)
@@ -65,12 +71,10 @@ def commit_course(store: Store, plan: Plan, made: Mapping[GroupKey, Kept]) -> Co
     return CourseOutcome(course, counts, plan.assumptions, tables[FAILURES], recipe, is_changed)
 
 
-def _tables(
-    plan: Plan, summaries: Iterable[Summary], fingerprints: Mapping[GroupKey, str]
-) -> dict[Table, list]:
+def _tables(plan: Plan, corrected: Corrected, fingerprints: Mapping[GroupKey, str]) -> dict[Table, list]:
     tables: dict[Table, list] = {table: [] for table in COURSE_TABLES}
-    positions = {lecture: position for position, lecture in enumerate(plan.lectures, 1)}
-    for summary in summaries:
+    positions = {lecture: position for position, lecture in enumerate(corrected.lectures, 1)}
+    for summary in corrected.summaries:
         key = summary.group.key
         rows = plan.groups[key]
         tables[RESPONSES] += (
@@ -85,7 +89,7 @@ def _tables(
             for m in bullet.mentions
         )
         tables[SUMMARIES] += (
-            SummaryRow(*key, b.rank, b.phrase, b.supporters, list(b.quotes), b.point, b.stance)
+            SummaryRow(*key, b.rank, b.phrase, b.supporters, list(b.quotes), b.point, b.stance, b.edited)
             for b in summary.bullets
         )
         if isinstance(summary, Failed):
@@ -93,8 +97,14 @@ def _tables(
         counts = (len(rows), summary.group.students, summary.nothing, summary.covered)
         sources = sorted({copy["source"] for row in rows for copy in row.copies})
         lecture = (plan.lectures[key.lecture], positions[key.lecture])
-        made = (summary.system, summary.model, fingerprints.get(key))
-        tables[GROUPS].append(GroupRow(*key, *counts, *made, sources, *lecture))
+        fingerprint = fingerprints.get(key)
+        if fingerprint and summary.edited:
+            fingerprint += state.digest(repr(summary.bullets), *sorted(summary.nothing_ids))[:8]
+        made, edits = (
+            (summary.system, summary.model, fingerprint),
+            (summary.edited, key.lecture in corrected.left_out),
+        )
+        tables[GROUPS].append(GroupRow(*key, *counts, *made, sources, *lecture, *edits))
     tables[NOTICES] += plan.task.notices if plan.groups else ()
     return tables
 

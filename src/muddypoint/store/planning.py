@@ -36,13 +36,16 @@ class Task:
     """One course to bring up to date. `name` is its name without a term. With no inputs, it is removed.
 
     Groups that follow another recipe are summarized again if `redo_all`, or if they hold rows of `sources`.
-    What was assumed of the versions up to `reported` has been told already.
+    What was assumed of the versions up to `reported` has been told already. `corrections` is a digest of the
+    course's, and `orphan_logs` are corrections that may have been made under its earlier name.
     """
 
     course: str
     name: str
     inputs: tuple[Input, ...] = ()
     notices: tuple[NoticeRow, ...] = ()
+    corrections: str = ""
+    orphan_logs: tuple[str, ...] = field(default=(), repr=False)
     recipe: str = field(default="", repr=False)
     redo_all: bool = field(default=False, repr=False)
     sources: frozenset[str] = field(default=frozenset(), repr=False)

@@ -30,6 +30,7 @@ class SummaryRow(NamedTuple):
     quotes: list[str]
     point: str | None = None
     stance: str | None = None
+    edited: bool = False
 
 
 class MentionRow(NamedTuple):
@@ -74,6 +75,8 @@ class GroupRow(NamedTuple):
     sources: list[str]
     date: Day | None = None
     position: int | None = None
+    edited: bool = False
+    left_out: bool = False
 
 
 class RejectRow(NamedTuple):
@@ -126,7 +129,9 @@ TIME = pa.timestamp("us", tz="UTC")
 _STRINGS = pa.list_(pa.string())
 _COPIES = pa.list_(pa.struct([("source", pa.string()), ("submitted_at", TIME), ("text", pa.string())]))
 
-SUMMARIES = table_of("summaries", SummaryRow, rank=_COUNT, supporters=_COUNT, quotes=_STRINGS)
+SUMMARIES = table_of(
+    "summaries", SummaryRow, rank=_COUNT, supporters=_COUNT, quotes=_STRINGS, edited=pa.bool_()
+)
 MENTIONS = table_of("mentions", MentionRow, rank=_COUNT, start=_COUNT, end=_COUNT)
 RESPONSES = table_of(
     "responses", ResponseRow, submitted_at=TIME, nothing=pa.bool_(), concern=pa.bool_(), copies=_COPIES
@@ -141,6 +146,8 @@ GROUPS = table_of(
     sources=_STRINGS,
     date=pa.date32(),
     position=_COUNT,
+    edited=pa.bool_(),
+    left_out=pa.bool_(),
 )
 REJECTS = table_of("rejects", RejectRow, row=_COUNT)
 FILES = table_of("files", FileRow, responses=_COUNT, rejects=_COUNT)

@@ -10,6 +10,7 @@ from muddypoint.errors import MuddypointError
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import ReadOptions, source_name
 from muddypoint.store.committing import CourseOutcome, commit_course
+from muddypoint.store.corrections.log import Logs
 from muddypoint.store.deriving import Derived, Engine, Ledger, batches
 from muddypoint.store.filing import Filing
 from muddypoint.store.folder import Store, part_name, to_parquet
@@ -74,11 +75,18 @@ class Update:
         known, recipe, sources = tasks_of(self.history), engine.recipe, frozenset(self.run.sources)
         self._names = {task.name for task in known.values()}
         spoiled = self.ledger.spoiled(self.store, engine) if check else set()
-        tasks = []
+        logs, tasks = Logs(self.store), []
+        orphan_logs = logs.orphans(known)
         for course in sorted(known.keys() | self.ledger.courses.keys()):
             task = known.get(course) or Task(course, course)
+            # Only a run over all of a config's inputs may take the lack of a glossary as its removal.
+            glossary = self.intake.options.glossary_of(task.name) if task.inputs else ()
+            if glossary or redo_all or not task.inputs:
+                logs.set_glossary(course, glossary)
             task = replace(
                 task,
+                corrections=logs.digest(course),
+                orphan_logs=orphan_logs,
                 recipe=recipe,
                 redo_all=redo_all and self.intake.selection.has_course(task.name),
                 sources=sources.intersection(one.source for one in task.inputs),

@@ -8,6 +8,8 @@ from muddypoint.text.words import COUNTED, NON_CONTENT_WORDS, VAGUE_WORDS
 ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
 _WORDS = "one two three four five six seven eight nine ten"
 SPELLED = {word: str(number) for number, word in enumerate(_WORDS.split(), 1)}
+_ORDINALS = ["first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th", "sixth 6th"]
+ORDINAL = {word: str(number) for number, words in enumerate(_ORDINALS, 1) for word in words.split()}
 _ALWAYS_NUMBERED = frozenset(["type", "phase", "war"])
 _NUMERALS = frozenset([*ROMAN, *SPELLED, "squared"])
 

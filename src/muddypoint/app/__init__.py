@@ -1,0 +1,1 @@
+"""The local web app of `muddypoint serve`. docs/app.md describes it."""
