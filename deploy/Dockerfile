@@ -7,7 +7,7 @@ FROM python:3.11-slim-bookworm
 COPY --from=beam /opt/apache/beam/boot /opt/apache/beam/boot
 
 COPY . /opt/source
-RUN pip install --no-cache-dir --constraint /opt/source/constraints.txt /opt/source \
+RUN pip install --no-cache-dir --constraint /opt/source/constraints.txt "/opt/source[kafka]" \
     && HF_HOME=/tmp/hub python /opt/source/deploy/copy_encoder.py /opt/encoder \
     && cp /opt/source/deploy/worker_pool.py /opt/worker_pool.py \
     && rm -r /opt/source /tmp/hub

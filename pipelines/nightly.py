@@ -5,6 +5,7 @@ from functools import partial
 
 from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
+from muddypoint.mailing import mail_changes
 from muddypoint.pipelines.updating import on_beam
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.store.folder import Store
@@ -49,6 +50,8 @@ def nightly(
         for share_done in update.derive_in_batches(engine, config.batch_bytes, first, whole_store=True):
             record.save(store)
             on_batch(record, share_done)
+        if not backfill:
+            mail_changes(update, config)
     return record
 
 

@@ -10,6 +10,7 @@ from apache_beam.runners.runner import PipelineState
 
 from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
+from muddypoint.following import following, subscribe
 from muddypoint.pipelines.running import finish, is_local, new_pipeline, start
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.store import runs
@@ -29,8 +30,10 @@ def watch(
     on_wait: Callable[[], None] = lambda: None,
     on_ready: Callable[[], None] = lambda: None,
     on_update: Callable[[runs.Run], None] = lambda update: None,
+    on_notice: Callable[[str], None] = lambda notice: None,
 ) -> runs.Run:
-    """Run until `stop` is set. `on_update` hears only of work that is done in this process."""
+    """Run until `stop` is set. `on_update` hears only of work in this process, and `on_notice` of brokers."""
+    subscriptions = subscribe(config, on_notice)
     key, pipeline = Pseudonymizer.load(), new_pipeline(["--no_pipeline_type_check", *beam_flags])
     record = runs.Run("watch", system=config.settings.system, model=prepare(config.settings))
     job = record.name
@@ -47,7 +50,8 @@ def watch(
         STOPS[job] = stop
     try:
         on_ready()
-        _run_until(stop, pipeline)
+        with following(subscriptions, config, job, stop, on_update):
+            _run_until(stop, pipeline)
     except Exception as error:
         with suppress(MuddypointError), open_store(config.store, key.fingerprint) as store:
             runs.reopen(store, job).fail(store, error)

@@ -6,7 +6,7 @@ The embedded engine never fires a GroupByKey on a live source, so one step merge
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import apache_beam as beam
@@ -159,10 +159,6 @@ def update_store(arrivals: Arrivals, config: Config, key: Pseudonymizer, job: st
                 break
         if not (has_derived or update.intake.read or run.problems or run.notices):
             return
-        record = replace(runs.reopen(store, job), files_found=arrivals.found)
-        record.include(run)
-        run.failures = [row for row in run.failures if row not in record.failures]
-        record.failures = runs.failures(store)
-        record.save(store)
+        runs.add_update(store, job, run, files_found=arrivals.found)
     Metrics.counter(COUNTERS, "updates").inc()
     yield run

@@ -21,7 +21,7 @@ spec:
       backoffLimit: 2
       podFailurePolicy:
         rules:
-          # A wrong config (2) or an unusable file (3) needs a person, not another try.
+          # A wrong config (2) or an unusable file or address (3) needs a person, not another try.
           - action: FailJob
             onExitCodes: {containerName: nightly, operator: In, values: [2, 3]}
       template:
@@ -35,7 +35,7 @@ spec:
               image: example.invalid/muddypoint:0.1.0
               command: [muddypoint, nightly, /etc/muddypoint/muddypoint.toml]
               envFrom:
-                # MUDDYPOINT_KEY, and the bucket's credentials.
+                # MUDDYPOINT_KEY, the bucket's credentials and any MUDDYPOINT_SMTP_PASSWORD.
                 - secretRef: {name: muddypoint}
               resources:
                 requests: {cpu: "1", memory: 2Gi}

@@ -11,6 +11,8 @@ from typing import Annotated, Any
 import pydantic
 
 from muddypoint.errors import MuddypointError
+from muddypoint.mail_settings import Mailbox, MailServer, WrittenMailbox
+from muddypoint.reading.kafka.topics import Topic, is_topic
 from muddypoint.reading.options import Name, ReadOptions, explain
 from muddypoint.settings import Settings
 
@@ -25,6 +27,9 @@ class Config:
     reading: ReadOptions = field(default_factory=ReadOptions)
     batch_megabytes: float = 2.0
     settle_seconds: float = 1.0
+    topics: tuple[Topic, ...] = ()
+    mail: MailServer | None = None
+    instructors: dict[str, tuple[Mailbox, ...]] = field(default_factory=dict)
 
     @property
     def batch_bytes(self) -> int:
@@ -64,6 +69,18 @@ class _JobKeys(pydantic.BaseModel, extra="forbid"):
     bullets: Annotated[int, pydantic.Field(ge=1, strict=True)] | None = None
     batch_megabytes: _Positive | None = None
     settle_seconds: _Positive | None = None
+    kafka: dict[str, Any] = {}
+    mail: MailServer | None = None
+
+
+class _CourseKeys(pydantic.BaseModel):
+    """Every other key of a course's table is one of CourseOptions'."""
+
+    instructors: Annotated[tuple[WrittenMailbox, ...], pydantic.BeforeValidator(_listed)] | None = None
+
+
+class _Courses(pydantic.BaseModel):
+    courses: dict[str, _CourseKeys] = {}
 
 
 def load_config(path: str | os.PathLike[str]) -> Config:
@@ -76,13 +93,18 @@ def load_config(path: str | os.PathLike[str]) -> Config:
         folders = job.model_dump(include={"model", "encoder"}, exclude_none=True)
         chosen |= {name: _located(place, folder) for name, place in folders.items()}
         settings = Settings(**chosen)
+        topics = tuple(
+            dict.fromkeys(Topic.at(url, job.kafka, folder) for url in filter(is_topic, job.inputs))
+        )
+        instructors = _instructors(keys)
     except pydantic.ValidationError as error:
         raise MuddypointError(f"{path}: {explain(error)}") from None
     except MuddypointError as error:
         raise MuddypointError(f"{path}: {error}") from None
     pace = job.model_dump(include={"batch_megabytes", "settle_seconds"}, exclude_none=True)
-    inputs = tuple(_located_input(place, folder) for place in job.inputs)
-    return Config(inputs, _located(job.store, folder), settings, reading, **pace)
+    inputs = tuple(_located_input(place, folder) for place in job.inputs if not is_topic(place))
+    delivery: dict[str, Any] = {"topics": topics, "mail": job.mail, "instructors": instructors}
+    return Config(inputs, _located(job.store, folder), settings, reading, **pace, **delivery)
 
 
 def load_read_options(path: str | os.PathLike[str]) -> ReadOptions:
@@ -102,7 +124,28 @@ def _read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise MuddypointError(f"{path} is not valid TOML: {error}{hint}") from None
 
 
+def _instructors(keys: dict[str, Any]) -> dict[str, tuple[Mailbox, ...]]:
+    courses = _Courses(**keys).courses
+    named = {name: own.instructors for name, own in courses.items() if own.instructors is not None}
+    if any(named.values()) and "mail" not in keys:
+        raise MuddypointError("instructors needs a [mail] table, with the host and the sender")
+    return named
+
+
+def _for_reading(table: object) -> object:
+    if not isinstance(table, dict):
+        return table
+    return {name: value for name, value in table.items() if name not in _CourseKeys.model_fields}
+
+
 def _read_options(path: str | os.PathLike[str], keys: dict[str, Any]) -> ReadOptions:
+    if isinstance(courses := keys.get("courses"), dict):
+        # Leave no empty table behind, since a change to these options has every file read again.
+        tables = {name: _for_reading(table) for name, table in courses.items()}
+        tables = {name: table for name, table in tables.items() if table != {} or not courses[name]}
+        keys = {name: value for name, value in keys.items() if name != "courses"} | (
+            {"courses": tables} if tables else {}
+        )
     try:
         return ReadOptions(
             **{name: value for name, value in keys.items() if name not in _JobKeys.model_fields}

@@ -51,7 +51,8 @@ def tally(run: Run) -> str:
         f"{run.undated:,} left out for having no date" * bool(run.undated),
     ]
     aside = f" ({', '.join(filter(None, asides))})" if any(asides) else ""
-    return f"{counted(run.responses, 'response')} in {counted(run.files_read, 'file')}{aside}: {groups}."
+    where = "from Kafka" if run.sources and not run.files_read else f"in {counted(run.files_read, 'file')}"
+    return f"{counted(run.responses, 'response')} {where}{aside}: {groups}."
 
 
 def remarks(run: Run) -> list[str]:
@@ -106,6 +107,10 @@ def conclude(run: Run, config: Config) -> None:
     idle = not (run.files_read or run.groups_summarized or run.groups_removed or run.undated or run.forgotten)
     rebuilt = f" Rebuilt the tables of {counted(len(run.courses), 'course')}." if run.courses else ""
     click.echo(f"Nothing new in {counted(run.files_found, 'file')}.{rebuilt}" if idle else tally(run))
+    if run.mailed:
+        click.echo(f"Mailed {counted(run.mailed, 'course')}.")
+    if config.topics:
+        click.echo("Kafka topics were not read: only `watch` reads them.")
     show_remarks(run)
     click.echo(inert(f"This run's record is {Store(config.store)}/{run.name}"))
     show_problems(problems_of(run))

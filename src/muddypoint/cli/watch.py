@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import time
 from typing import TYPE_CHECKING
 
 import click
@@ -19,7 +20,7 @@ _GRACE_SECONDS = 20
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="CONFIG", nargs=-1, type=click.UNPROCESSED)
 def watch(words: tuple[str, ...]) -> None:
-    """Update a store as files arrive or grow in its inputs, until SIGTERM or Ctrl-C.
+    """Update a store as files or Kafka messages arrive in its inputs, until SIGTERM or Ctrl-C.
 
     CONFIG is as for `nightly`. Apache Beam's own options pass through.
     """
@@ -35,10 +36,20 @@ def watch(words: tuple[str, ...]) -> None:
         unattended.show_problems(unattended.problems_of(update))
 
     def ready() -> None:
-        click.echo(inert(f"Watching {', '.join(map(_without_secrets, config.inputs))}"))
+        names = [*map(_without_secrets, config.inputs), *map(str, config.topics)]
+        click.echo(inert(f"Watching {', '.join(names)}"))
+
+    def say(notice: str) -> None:
+        click.echo(inert(f"{time.strftime('%H:%M:%S')} {notice}"), err=True)
 
     keep_updating(
-        config, stop, beam_flags=flags, on_wait=unattended.say_waiting, on_ready=ready, on_update=announce
+        config,
+        stop,
+        beam_flags=flags,
+        on_wait=unattended.say_waiting,
+        on_ready=ready,
+        on_update=announce,
+        on_notice=say,
     )
     click.echo("Stopped.")
 

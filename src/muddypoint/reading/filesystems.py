@@ -13,6 +13,8 @@ def filesystem_for(location: str | os.PathLike[str]) -> tuple[fsspec.AbstractFil
     """Like `fsspec.url_to_fs`, but s3:// and gs:// need neither s3fs nor gcsfs. Makes no request to them."""
     location = os.fspath(location)
     scheme, is_url, path = location.partition("://")
+    if is_url and scheme == "kafka":
+        raise MuddypointError("only `watch` reads a Kafka topic; name it among a config's inputs")
     if not is_url or scheme not in _BUCKET_SCHEMES:
         return fsspec.url_to_fs(location)
     bucket = path.partition("/")[0]

@@ -57,16 +57,16 @@ def _read_text(data: bytes, suffix: str, encoding: str | None) -> Grid:
 
 def _read_json(text: str) -> Grid:
     """An object a line, or one array of objects."""
-    if isinstance(whole := _parse_json(text), list | dict):
+    if isinstance(whole := parse_json(text), list | dict):
         return grid_of_records(whole if isinstance(whole, list) else [whole])
     # Not splitlines, which also breaks at characters that JSON allows inside a string.
-    grid = grid_of_records(map(_parse_json, text.split("\n" if "\n" in text else "\r")))
+    grid = grid_of_records(map(parse_json, text.split("\n" if "\n" in text else "\r")))
     if not grid.header:
         raise MuddypointError("not JSON Lines: no line holds a whole JSON object")
     return Grid(grid.rows, grid.header, dict.fromkeys(grid.unreadable, "the line is not a JSON object"))
 
 
-def _parse_json(text: str) -> object:
+def parse_json(text: str) -> object:
     try:
         return _JSON.decode(text) if (text := text.strip().removesuffix(",")) else None
     except (ValueError, RecursionError):

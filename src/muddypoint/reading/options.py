@@ -130,7 +130,7 @@ class ReadOptions(_Overrides):
         """The key in `courses` that applies to a course. "STAT101" does to "stat 101"."""
         if course in self.courses:
             return course
-        return next((name for name in self.courses if _loosely(name) == _loosely(course)), None)
+        return next((name for name in self.courses if loosely(name) == loosely(course)), None)
 
     def glossary_of(self, course: str) -> tuple[tuple[str, ...], ...]:
         """A course's own entries add to those for every course."""
@@ -148,7 +148,7 @@ class ReadOptions(_Overrides):
         return self.course or next(claims, None)
 
 
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
     return re.sub(r"[\s_.-]", "", name.casefold())
 
 

@@ -41,12 +41,16 @@ class Engine:
 
 @dataclass(slots=True)
 class Derived:
-    """How a course was last written. `digest` is its task's, or "" while it is being written."""
+    """How a course was last written. `digest` is its task's, or "" while it is being written.
+
+    `mailed_to` marks the addresses that have had its last change. It is None if nobody is owed any.
+    """
 
     digest: str = ""
     recipe: str = ""
     reported: int = 0
     signatures: dict[str, str] = field(default_factory=dict)
+    mailed_to: list[str] | None = None
 
 
 @dataclass(slots=True)
@@ -99,8 +103,14 @@ class Ledger:
         self.save(store)
 
     def end(
-        self, store: Store, engine: Engine, done: list[tuple[Task, CourseOutcome]], reported: int
+        self,
+        store: Store,
+        engine: Engine,
+        done: list[tuple[Task, CourseOutcome]],
+        reported: int,
+        is_news: bool,
     ) -> None:
+        """`is_news`: the courses that changed are to be mailed."""
         files = {task.course: _files_of(task.course, engine) for task, _ in done}
         found = store.signatures([name for names in files.values() for name in names])
         for task, outcome in done:
@@ -108,7 +118,11 @@ class Ledger:
                 del self.courses[task.course]
             elif not outcome.problem:
                 signatures = {name: found[name] for name in files[task.course] if name in found}
-                self.courses[task.course] = Derived(task.digest, outcome.recipe, reported, signatures)
+                before = self.courses.get(task.course, Derived())
+                mailed_to = [] if is_news and outcome.is_changed else before.mailed_to
+                self.courses[task.course] = Derived(
+                    task.digest, outcome.recipe, reported, signatures, mailed_to
+                )
         self.save(store)
 
 

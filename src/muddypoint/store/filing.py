@@ -106,7 +106,12 @@ class Filing:
         return file
 
     def append(
-        self, place: str, source: str, responses: Sequence[Response], identities: Mapping[str, Iterable[str]]
+        self,
+        place: str,
+        source: str,
+        responses: Sequence[Response],
+        identities: Mapping[str, Iterable[str]],
+        options: ReadOptions | None = None,
     ) -> File:
         """For a stream, which has no versions. A response with an id that it gave before adds nothing."""
         file = self.file_at(place, source)
@@ -114,14 +119,14 @@ class Filing:
             file.versions.append(Version(self.history.next_number(), []))
         parts = file.versions[-1].parts
         for draft in self._allowed(self._drafts(responses, identities, ""), file, "", ""):
-            old = next((p for p in parts if (p.read_under, p.term) == (draft.course, draft.term)), None)
-            rows = [
-                *(read_reading(self.store, old.reading) if old else ()),
-                *sorted(draft.rows, key=_arrival),
-            ]
-            draft.rows = list({row[:3]: row for row in rows}.values())
-            self._spare |= {old.reading} if old else set()
-            parts[:] = [*(part for part in parts if part is not old), self._part(draft, None)]
+            old = [part for part in parts if (part.read_under, part.term) == (draft.course, draft.term)]
+            held = (row for part in old for row in read_reading(self.store, part.reading))
+            rows = {row[:3]: row for row in (*held, *sorted(draft.rows, key=_arrival))}
+            self._spare |= {part.reading for part in old}
+            terms = (
+                self._part(replace(draft, rows=own), options) for own in split_terms(list(rows.values()))
+            )
+            parts[:] = [*(part for part in parts if part not in old), *terms]
         self.finder.index(file)
         return file
 

@@ -62,7 +62,7 @@ class File:
     """`place` says where it is: see `Places`. `source` is its name in the tables, or "" if it is forgotten.
 
     `stamp` is its state when last read, and the rest how that went.
-    `courses` are those that an unusable file was probably meant for.
+    `courses` are those that an unusable file was probably meant for. `offsets` are a topic's.
     """
 
     place: str
@@ -75,6 +75,7 @@ class File:
     rejects: list[tuple[int | None, str]] = field(default_factory=list)
     error: str | None = None
     courses: list[str] = field(default_factory=list)
+    offsets: dict[str, int] = field(default_factory=dict)
 
 
 class Entry(NamedTuple):

@@ -92,25 +92,14 @@ def _listed_in_buckets(paths: Iterable[str]) -> dict[str, dict[str, Any]]:
     for folder in {path.rpartition("/")[0] for path in paths if path.startswith(_BUCKETS)}:
         filesystem, name = filesystem_for(folder)
         with suppress(OSError):
-            listed |= {f"{folder}/{info['name'].rpartition('/')[2]}": info for info in filesystem.ls(name)}
+            listed |= {filesystem.unstrip_protocol(info["name"]): info for info in filesystem.ls(name)}
     return listed
 
 
 def _is_merely_empty(location: str, error: MuddypointError) -> bool:
     """An empty inbox is no fault, and in a bucket an empty folder does not exist at all."""
     in_bucket = location.startswith(_BUCKETS) and not glob.has_magic(location)
-    return isinstance(error, NoFilesError) or (
-        in_bucket and isinstance(error, NotFoundError) and _has_bucket(location)
-    )
-
-
-def _has_bucket(location: str) -> bool:
-    filesystem, path = filesystem_for(location)
-    try:
-        filesystem.ls(path.partition("/")[0])
-    except OSError:
-        return False
-    return True
+    return isinstance(error, NoFilesError) or (in_bucket and isinstance(error, NotFoundError))
 
 
 def _info(path: str) -> dict[str, Any]:

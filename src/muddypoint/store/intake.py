@@ -15,7 +15,6 @@ from muddypoint.store.filing import Arrival, Filing
 from muddypoint.store.history import Declared, File
 from muddypoint.store.inbox import InputFile
 from muddypoint.store.ordering import natural_key
-from muddypoint.store.places import place_of_given
 from muddypoint.store.readings import read_reading
 from muddypoint.store.runs import Run
 from muddypoint.store.selection import EVERYTHING, Selection
@@ -100,20 +99,6 @@ class Intake:
             self.run.files_read += 1
             self.run.sources.append(record.source)
         return True
-
-    def take_records(self, source: str, contents: FileContents) -> None:
-        """Add to a source that has no file, and so no versions."""
-        responses, rejects, report = contents
-        forgotten = self.filing.counts["forgotten"]
-        record = self.filing.append(place_of_given(source), source, responses, report.identities)
-        record.rejects += sorted(
-            {(reject.row, reject.reason) for reject in rejects}.difference(record.rejects), key=str
-        )
-        record.read_as = report.description if responses else record.read_as
-        record.responses = sum(part.rows for part in record.versions[-1].parts)
-        left_out = self.filing.counts["forgotten"] - forgotten
-        self.run.count({"responses": len(responses), "rejects": len(rejects), "forgotten": left_out})
-        self.run.sources.append(record.source)
 
     def note_missing(self, listed: Sequence[InputFile]) -> None:
         """Tell once of each course whose files have all gone. Its answers stay."""

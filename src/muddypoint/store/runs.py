@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Literal
+from typing import Any, Literal
 
 from muddypoint.errors import MuddypointError, describe
 from muddypoint.store import state
@@ -42,6 +42,7 @@ class Run:
     groups_summarized: int = 0
     groups_unchanged: int = 0
     groups_removed: int = 0
+    mailed: int = 0
     sources: list[str] = field(default_factory=list)
     courses: list[str] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
@@ -108,6 +109,15 @@ def recording(store: Store, command: str) -> Iterator[Run]:
 def reopen(store: Store, name: str) -> Run:
     """A watch's record, or a new one if it has been cleared away meanwhile."""
     return state.load(store, name, Run) or Run("watch", started=datetime.strptime(name, _WATCH_NAME))
+
+
+def add_update(store: Store, name: str, update: Run, **changes: Any) -> None:
+    """Add to a watch's record, and leave in `update` only the failures that are new."""
+    record = replace(reopen(store, name), **changes)
+    record.include(update)
+    update.failures = [row for row in update.failures if row not in record.failures]
+    record.failures = failures(store)
+    record.save(store)
 
 
 def failures(store: Store) -> list[FailureRow]:

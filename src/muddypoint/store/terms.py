@@ -8,9 +8,13 @@ from datetime import date
 from itertools import pairwise
 from pathlib import PurePosixPath
 from statistics import median_low
+from typing import TypeVar
 
 from muddypoint.reading.folders import is_term
 from muddypoint.records import Response
+from muddypoint.store.readings import ReadRow
+
+_Answer = TypeVar("_Answer", Response, ReadRow)
 
 # Later than this, answers to "lecture 1" are not late ones, but another term's.
 _DAYS_BETWEEN_TERMS = 100
@@ -22,7 +26,7 @@ def term_in_path(source: str) -> str:
     return next(filter(is_term, reversed(folders)), "")
 
 
-def split_terms(responses: Sequence[Response]) -> list[list[Response]]:
+def split_terms(responses: Sequence[_Answer]) -> list[list[_Answer]]:
     """One file's responses of one course, in a list for each term that their times show."""
     days = defaultdict(list)
     for response in responses:
@@ -67,7 +71,7 @@ def _sittings(days: list[int]) -> list[int]:
 
 
 def _term_starts(sittings: Iterable[tuple[int, str]]) -> list[int]:
-    """When a lecture is given again, a term began after the longest pause since it was last given."""
+    """When a lecture is given again, a term began in the longest pause since it was last given."""
     ordered, starts = sorted(set(sittings)), list[int]()
     last_given: dict[str, int] = {}
     for index, (day, name) in enumerate(ordered):
@@ -75,6 +79,6 @@ def _term_starts(sittings: Iterable[tuple[int, str]]) -> list[int]:
         is_this_term = not starts or ordered[before][0] >= starts[-1]
         if is_this_term and day - ordered[before][0] > _DAYS_BETWEEN_TERMS:
             pauses = pairwise(other for other, _ in ordered[before : index + 1])
-            starts.append(max(pauses, key=lambda pause: pause[1] - pause[0])[1])
+            starts.append(sum(max(pauses, key=lambda pause: pause[1] - pause[0])) // 2 + 1)
         last_given[name] = index
     return starts

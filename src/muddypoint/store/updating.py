@@ -126,9 +126,11 @@ class Update:
             self.ledger.begin(self.store, [task for task in batch if self.ledger.is_behind(task)])
             outcomes = {outcome.course: outcome for outcome in engine.run(self.store, batch, self.vault)}
             finished = [(task, outcomes[task.course]) for task in batch]
-            self.ledger.end(self.store, engine, finished, self.history.last_number)
+            for outcome in outcomes.values():
+                outcome.is_changed |= outcome.course in unfinished
+            is_news = self.run.command in ("nightly", "watch")
+            self.ledger.end(self.store, engine, finished, self.history.last_number, is_news)
             for task, outcome in finished:
-                outcome.is_changed |= task.course in unfinished
                 self._record(task, outcome, engine)
             done += sum(task.rows + 1 for task in batch)
             yield done / total

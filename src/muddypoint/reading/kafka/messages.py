@@ -1,0 +1,54 @@
+"""Read a message as a record."""
+
+from dataclasses import dataclass, field, replace
+from zoneinfo import ZoneInfo
+
+from muddypoint.pseudonyms import Pseudonymizer
+from muddypoint.reading import FileContents, FileReport, ReadOptions, read_records
+from muddypoint.reading.formats import parse_json
+from muddypoint.records import Reject, Response
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """`topic_id` tells a topic from an earlier one of the same name, whose offsets also began at 0."""
+
+    topic_id: str
+    partition: int
+    offset: int
+    content: bytes = field(repr=False)
+
+    @property
+    def log(self) -> str:
+        return log_name(self.topic_id, self.partition)
+
+
+def log_name(topic_id: str, partition: int) -> str:
+    """What an offset counts the messages of."""
+    return f"{topic_id}:{partition}"
+
+
+def read_message(message: Message, topic: str, options: ReadOptions, key: Pseudonymizer) -> FileContents:
+    """Each is read alone, so that its answers do not depend on which others came with it."""
+    try:
+        record = parse_json(message.content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        record = None
+    if isinstance(record, dict) and record:
+        responses, rejects, report = read_records([record], topic, options, key, with_identities=True)
+    else:
+        reason = "the message is not a JSON object with fields, in UTF-8"
+        responses, rejects, report = [], [Reject(topic, None, reason)], FileReport(topic)
+    if report.lecture_from == "file":
+        responses = [_dated(response, options) for response in responses]
+    rejects = [Reject(topic, message.offset, f"{r.reason} (partition {message.partition})") for r in rejects]
+    return FileContents(responses, rejects, report)
+
+
+def _dated(response: Response, options: ReadOptions) -> Response:
+    """A file's lectures are found from the pauses between its times, which one message cannot show."""
+    if not response.submitted_at:
+        return response
+    zone = options.for_course(response.course).timezone
+    time = response.submitted_at.astimezone(ZoneInfo(zone)) if zone else response.submitted_at
+    return replace(response, lecture=f"{time:%Y-%m-%d}")
