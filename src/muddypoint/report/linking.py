@@ -109,6 +109,9 @@ def _profiles(lectures: Sequence[Sequence[Bullet]], glossary: Iterable[Sequence[
     for place, bullets in enumerate(lectures):
         for bullet in bullets:
             topics = synonyms.unify(bullet.subject.topics)
+            if bullet.edited:
+                # An instructor's label need not have the words by which the students know the issue.
+                topics |= {topic for topic, share in usage[bullet].items() if share > _CENTRAL}
             shares = dict.fromkeys(topics, 0.0) | usage[bullet]
             weights = {
                 topic: (share + 0.5 * (topic in topics)) * math.log(2 + len(lectures) / (spread[topic] + 1))

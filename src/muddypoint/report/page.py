@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date
+from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
@@ -68,9 +69,14 @@ def _answers(answers: list[Answer], rank: int | None, key_of: Callable[[str], st
     for answer in answers:
         times = f' data-times="{answer.times}"' if answer.times > 1 else ""
         key = f' data-key="{key_of(answer.text)}"' if key_of else ""
-        text = "".join([_piece(*piece) for piece in answer.pieces(rank)])
-        items.append(f"<li{times}{key}>{text}</li>")
+        items.append(f"<li{times}{key}>{_highlighted(answer, rank)}</li>")
     return Markup(f'<ul class="answers">{"".join(items)}</ul>')
+
+
+# The app draws a course again after each correction, and nearly all of it is the same.
+@lru_cache(maxsize=20_000)
+def _highlighted(answer: Answer, rank: int | None) -> str:
+    return "".join([_piece(*piece) for piece in answer.pieces(rank)])
 
 
 def _piece(text: str, rank: int | None) -> str:

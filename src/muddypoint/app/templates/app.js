@@ -1,7 +1,11 @@
 // Requests to the app, with their progress and outcome in a bar at the foot of the page.
 const toast = document.getElementById("toast");
+let fading;
 
 function say(message, { undo = false, progress = null } = {}) {
+  clearTimeout(fading);
+  // A change can still be undone from the list of corrections. Problems stay until they are closed.
+  if (undo) fading = setTimeout(() => toast.matches(":hover, :focus-within") || say(""), 10_000);
   toast.querySelector("p").textContent = message;
   toast.querySelector("[data-undo]").hidden = !undo;
   toast.querySelector("[data-close]").hidden = progress !== null;

@@ -3,7 +3,8 @@ const dialog = byId("ask");
 const form = dialog.querySelector("form");
 const shown = (bullet) => JSON.parse(bullet.dataset.bullet);
 const NEW_BULLET = { label: "" };
-let request, places, busy;
+let request, places;
+let busy = false;
 
 // What a fold or a button is, in terms that outlast a change of ranks and of the lectures' order.
 function identity(node) {
@@ -40,20 +41,36 @@ function swap(html, origin) {
   (same ?? prompt?.querySelector("summary") ?? buttons[0]).focus({ preventScroll: true });
 }
 
+// Show a change before the store has it, which in a large course takes a while. Returns the way back.
+function foreshow({ kind, label }, origin) {
+  const phrase = origin.closest(".bullet")?.querySelector(".phrase");
+  const leaving = kind === "rename" ? null : origin.closest("li");
+  const before = phrase?.textContent;
+  if (kind === "rename") phrase.textContent = label;
+  leaving?.classList.add("leaving");
+  return () => {
+    if (phrase) phrase.textContent = before;
+    leaving?.classList.remove("leaving");
+  };
+}
+
 async function send(correction, origin) {
-  if (busy) return;
-  busy = true;
   const body = JSON.stringify({ ...correction, entries: Number(byId("corrections").dataset.entries) });
+  const takeBack = foreshow(correction, origin);
+  dialog.close();
+  say("");
+  // A second click would name bullets by ranks that are about to change.
+  busy = true;
+  document.body.ariaBusy = "true";
   try {
-    const html = await post(location.pathname, { body, headers: { "Content-Type": "application/json" } });
-    dialog.close();
-    swap(html, origin);
+    swap(await post(location.pathname, { body, headers: { "Content-Type": "application/json" } }), origin);
     say(correction.kind === "undo" ? "Undone." : "Saved.", { undo: correction.kind !== "undo" });
   } catch (error) {
-    if (dialog.open) form.querySelector(".problem").textContent = error.message;
-    else say(error.message);
+    takeBack();
+    say(`Not saved. ${error.message}`);
   } finally {
     busy = false;
+    document.body.ariaBusy = null;
   }
 }
 
@@ -69,7 +86,6 @@ function ask(title, about, start, choices, origin) {
   form.reset();
   byId("ask-title").textContent = title;
   byId("ask-about").textContent = about;
-  form.querySelector(".problem").textContent = "";
   form.querySelector("fieldset").hidden = !choices.length;
   byId("ask-places").replaceChildren(...choices.map(([text], value) => (
     element("label", {}, element("input", { type: "radio", name: "place", value, required: true }), element("bdi", {}, text))
@@ -110,6 +126,7 @@ document.addEventListener("toggle", ({ target }) => {
   }
 }, true);
 document.addEventListener("click", ({ target }) => {
+  if (busy) return;
   if (target.matches(".prompt button")) useTool(target);
   else if (target.matches("[data-request]")) send(JSON.parse(target.dataset.request), target);
   else if (target.matches("[data-undo]")) send({ kind: "undo", entry: byId("corrections").dataset.entries - 1 }, target);
@@ -118,7 +135,7 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("submit", (event) => {
   if (event.target.id !== "glossary") return;
   event.preventDefault();
-  send({ kind: "glossary", terms: event.target.elements.terms.value.split(/[,;=，、]/) }, event.target.elements.terms);
+  if (!busy) send({ kind: "glossary", terms: event.target.elements.terms.value.split(/[,;=，、]/) }, event.target.elements.terms);
 });
 form.addEventListener("change", showFields);
 addTools();
