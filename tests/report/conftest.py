@@ -133,6 +133,9 @@ def pages(tmp_path_factory, fill_store, said, statistics, tricky_texts):
             full[day, prompt] += ["nothing", "the room"]
     full[day, CONFUSING] += [*said("pace:complaint", 2), "HELP, I have not eaten since Sunday"]
     courses = {"STAT": statistics, tricky_texts[1]: tricky, "large": {"1": large}, "full": full}
+    for count in (4, 6):
+        prompts = [f"Question {n}: what was muddy{wordy[:60]}?" for n in range(count)]
+        courses[f"{count} prompts"] = {("1", prompt): full[day, CONFUSING] for prompt in prompts}
     store = fill_store(tmp_path_factory.mktemp("store"), courses, times)
     report.refresh(store, courses)
     return store

@@ -114,6 +114,8 @@ def test_it_works_without_scripts(visit):
 def test_the_latest_lecture_prints_on_one_sheet_without_concerns(visit):
     from pypdf import PdfReader
 
+    for course in ("4 prompts", "6 prompts"):
+        assert len(PdfReader(io.BytesIO(visit(course).pdf(format="Letter"))).pages) == 1
     page = visit("full", color_scheme="dark")
     page.get_by_text("Read these yourself").click()
     for paper in ("A4", "Letter"):
@@ -216,4 +218,5 @@ def test_the_index_filters_and_orders_by_date(visit):
     assert page.locator(".courses a:visible").all_inner_texts() == ["STAT"]
     page.get_by_role("searchbox").fill("")
     page.get_by_label("Latest first").check()
-    assert page.locator(".courses a").first.inner_text() == "full"
+    # The others have no dates of their own, and so have today's.
+    assert page.locator(".courses a").last.inner_text() == "full"

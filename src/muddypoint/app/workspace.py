@@ -120,7 +120,9 @@ class Workspace:
             )
         if not run.courses:
             notes.append("The store already had all these answers.")
-        return Added(run.courses, notes)
+        return Added(
+            run.courses or sorted({key.course for key in reading.groups} & self.courses().keys()), notes
+        )
 
     def correct(self, name: str, request: Request) -> Semester:
         with self._change("Saving…"), open_store(str(self.store), self._key, self.progress.wait) as store:
