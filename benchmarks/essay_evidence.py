@@ -20,20 +20,22 @@ from muddypoint.essays.reading import read_essays
 RUN = 6
 
 
-def runs(text):
-    """Every six consecutive words, with their places. This shares no code with the matcher."""
+def runs(text, length=RUN):
+    """Every run of consecutive words, with their places. This shares no code with the matcher."""
     words = list(re.finditer(r"\w+(?:['’]\w+)?", text.lower()))
-    for start in range(len(words) - RUN + 1):
-        run = words[start : start + RUN]
+    for start in range(len(words) - length + 1):
+        run = words[start : start + length]
         yield tuple(word[0].replace("’", "'") for word in run), [word.start() for word in run]
 
 
 def quotations(source, essays, evidence):
     """A quotation is marked if at least four fifths of its words are."""
     prompt, text = source.with_name("prompt.txt"), source.read_text("utf-8")
-    title = [line for line in text.splitlines()[:2] if not line.endswith(".")]
-    given = "\n".join([*title, prompt.read_text("utf-8") if prompt.exists() else ""])
-    quotable = {run for run, _ in runs(text)} - {run for run, _ in runs(given)}
+    title = " ".join(line for line in text.splitlines()[:2] if not line.endswith("."))
+    asked = {run for run, _ in runs(prompt.read_text("utf-8") if prompt.exists() else "")}
+    # The title followed by "the" is no quotation, even if the source has those words too.
+    titled = {run for run, _ in runs(title, 4)}
+    quotable = {run for run, _ in runs(text) if titled.isdisjoint([run[:4], run[1:5], run[2:]])} - asked
     spans = defaultdict(list)
     for row in evidence:
         spans[row["essay_id"]].append(range(row["start"], row["end"]))

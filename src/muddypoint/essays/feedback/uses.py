@@ -18,6 +18,8 @@ ENOUGH = 0.8
 _WORD_ORDER_BONUS = 0.2
 _GAP_COST = 0.04
 _LONGEST_GAP = 8
+# A word in more passages than this points to none of them.
+_MOST_PASSAGES = 50
 # Before any essay is read, a rare word that only one passage has means that passage this often.
 _PRIOR = 0.6
 _PRIOR_ESSAYS = 3
@@ -67,6 +69,7 @@ class UseFinder:
         self._weights = {
             stem: {passage: -log(1 - self.specificity(place)) for passage, place in places.items()}
             for stem, places in index.places.items()
+            if len(places) <= _MOST_PASSAGES
         }
 
     def specificity(self, place: int) -> float:
