@@ -186,6 +186,8 @@ def test_swapped_arguments(essays_command, rubric_model, sample, tmp_path):
     [
         (("Student", "ID", "Essay"), ("Ada Byron", "5512345", "Otters left."), "row 2"),
         (("Name", "Student ID", "Essay"), ("Ada Byron", "4", "Otters left."), "4"),
+        (("Student", "Essay"), ("4", "Otters left."), "4"),
+        (("Student", "Essay"), ("Ada Byron", "Otters left."), "1"),
         (("student_id", "text"), ("ada@example.edu", "Otters left."), "row 2"),
         (("id", "text"), ("ada@example.edu", "Otters left."), "row 2"),
         (("Student", "essay_id", "Essay"), ("Ada Byron", "e7", "Otters left."), "e7"),

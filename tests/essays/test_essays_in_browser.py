@@ -86,6 +86,21 @@ def test_a_sheet_by_keyboard(open_page, url):
     assert page.locator("#list a:focus").inner_text() == f"Student {before}"
 
 
+def test_a_large_class_without_scores(open_page, axe_findings, essays_command, sample, essay_file, tmp_path):
+    file = essay_file([(number, "The otters left.", "") for number in range(1, 203)])
+    essays_command(
+        "topics", sample / "source.txt", file, "--topics", sample / "topics", "--out", tmp_path / "o"
+    )
+    page = open_page((tmp_path / "o/report/index.html").as_uri())
+    page.fill("#search", "201")
+    assert axe_findings(page) == []
+    page = open_page(page.get_by_role("link", name="Essay 201").evaluate("link => link.href.split('#')[0]"))
+    page.evaluate("location.hash = 'sheet-201'")
+    page.get_by_role("button", name="Next").click()
+    page.locator(".sheet:focus", has_text="Essay 202").wait_for()
+    assert page.get_by_role("link", name="Class list").get_attribute("href") == "index.html#row-202"
+
+
 def test_no_two_students_share_a_sheet_of_paper(open_page, url):
     page = open_page(url)
     everyone = listed(page)

@@ -1,25 +1,25 @@
 """`muddypoint essays`"""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
 import click
 
-from muddypoint.cli import essay_messages as messages
-from muddypoint.cli.essay_messages import announce, read_and_warn, read_source_and_prompt, show_figures
+from muddypoint.cli.essay_messages import (
+    announce,
+    read_and_warn,
+    read_source_and_prompt,
+    show_coverage,
+    show_figures,
+    warn_of_absent_topics,
+)
+from muddypoint.cli.essay_options import (
+    METHODS,
+    chosen_method,
+    learning_options,
+    method_option,
+    own_components,
+    topics_option,
+)
 from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
-
-if TYPE_CHECKING:
-    from muddypoint.essays.components import Components
-
-METHODS = ("attn", "lda", "positionrank", "manual")
-_method_option = click.option(
-    "--method", type=click.Choice(METHODS), help="Where components come from.  [default: attn]"
-)
-_topics_option = click.option(
-    "--topics", "listed", metavar="PATH", help="Your own topics.txt, or its folder."
-)
 
 
 @click.group()
@@ -30,26 +30,10 @@ def essays() -> None:
     """
 
 
-def _learning(command: Callable[..., None]) -> Callable[..., None]:
-    """What the three commands that learn from essays have in common."""
-    for decorate in (
-        click.option("--encoder", metavar="FOLDER", help="A copy of the encoder, in place of the download."),
-        click.option(
-            "--seed", type=click.IntRange(0, 2**31), default=0, show_default=True, help="Random seed."
-        ),
-        click.option("--prompt", metavar="FILE", help="The question.  [default: prompt.txt beside SOURCE]"),
-        _topics_option,
-        click.argument("table", metavar="ESSAYS"),
-        click.argument("source"),
-    ):
-        command = decorate(command)
-    return command
-
-
 @essays.command()
-@_learning
+@learning_options
 @click.option("--out", metavar="DIR", required=True, help="Folder for the components, tables and page.")
-@_method_option
+@method_option
 def topics(
     source: str,
     table: str,
@@ -68,7 +52,7 @@ def topics(
     from muddypoint.essays.results import Results
     from muddypoint.essays.training import find_components
 
-    method, manual = _method(method, listed), _manual(listed)
+    method, manual = chosen_method(method, listed), own_components(listed)
     text, read, results = (
         read_source_and_prompt(source, prompt),
         read_and_warn(table, with_scores=not manual),
@@ -83,17 +67,17 @@ def topics(
     if not (manual and results.edited_components()):
         results.write_components(guide.topics, components)
     marker = Marker(text, guide)
-    messages.warn_of_absent_topics(marker)
+    warn_of_absent_topics(marker)
     analyses = Analyst(marker, lexicon, components).analyse(read.usable)
     results.write_evidence(marker, analyses, read.rejects)
-    messages.show_coverage(coverage(marker, [analysis.feedback for analysis in analyses]))
+    show_coverage(coverage(marker, [analysis.feedback for analysis in analyses]))
     click.echo(f"Open {inert(out)}/report/index.html")
 
 
 @essays.command()
-@_learning
+@learning_options
 @click.option("--out", metavar="MODEL", required=True, help="Folder to write the model to.")
-@_method_option
+@method_option
 @click.option(
     "--scorer",
     "kind",
@@ -122,7 +106,7 @@ def train(
 
     if "://" in out:
         raise click.UsageError("a model's --out must be a folder on this machine")
-    method, manual = _method(method, listed), _manual(listed)
+    method, manual = chosen_method(method, listed), own_components(listed)
     text, examples, results = (
         read_source_and_prompt(source, prompt),
         scored(read_and_warn(table).usable),
@@ -134,7 +118,7 @@ def train(
     scorer, dev = trainer.scorer(kind, method), trainer.material.dev
     guide = trainer.guide(method)
     model = trainer.refitted(scorer).replacing(guide=guide)
-    messages.warn_of_absent_topics(model.marker())
+    warn_of_absent_topics(model.marker())
     results.write_scorer(model)
     if not results.edited_components():
         results.write_components(guide.topics, scorer.components)
@@ -152,7 +136,7 @@ def train(
 @essays.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="MODEL ESSAYS", nargs=-1, type=click.UNPROCESSED)
 @click.option("--out", metavar="DIR", required=True, help="Folder or URL for the tables and page.")
-@_topics_option
+@topics_option
 def score(words: tuple[str, ...], out: str, listed: str | None) -> None:
     """Score essays, and show the evidence that each used and missed.
 
@@ -170,7 +154,7 @@ def score(words: tuple[str, ...], out: str, listed: str | None) -> None:
     if len(paths) != 2:
         raise click.UsageError("give a MODEL from `essays train`, and then a file of ESSAYS")
     scorer = load_scorer(paths[0])  # First, so that swapped arguments get a message about the model.
-    messages.warn_of_absent_topics(scorer.marker(topics_for(paths[0], listed)))
+    warn_of_absent_topics(scorer.marker(topics_for(paths[0], listed)))
     read = read_and_warn(paths[1], with_scores=False)
     counts, copies = score_essays(paths[0], read, out, flags, listed)
     click.echo("score  essays")
@@ -183,7 +167,7 @@ def score(words: tuple[str, ...], out: str, listed: str | None) -> None:
 
 
 @essays.command()
-@_learning
+@learning_options
 @click.option("--out", metavar="DIR", required=True, help="Folder for the tables.")
 @click.option(
     "--method", "methods", type=click.Choice(METHODS), multiple=True, help="Only this one; repeatable."
@@ -209,9 +193,9 @@ def evaluate(
     from muddypoint.essays.score_checks import scored
 
     if "manual" in methods:
-        _method("manual", listed)
+        chosen_method("manual", listed)
     chosen = list(dict.fromkeys([*(methods or METHODS[:3]), *(["manual"] if listed else [])]))
-    manual, text, results = _manual(listed), read_source_and_prompt(source, prompt), Results(out)
+    manual, text, results = own_components(listed), read_source_and_prompt(source, prompt), Results(out)
     examples = scored(read_and_warn(table).usable, evaluation.FEWEST_TO_EVALUATE)
     found = evaluation.evaluate(text, examples, chosen, WordVectors(encoder), manual, seed, runs, announce)
     results.write_table(tables.QWK, found.qwk)
@@ -224,15 +208,3 @@ def evaluate(
     show_figures(
         f"H2: correlation with the scores. p is against {chosen[0]}.", "feature", "r", found.correlations
     )
-
-
-def _method(method: str | None, listed: str | None) -> str:
-    if method and (method == "manual") != bool(listed):
-        raise click.UsageError("--method manual and --topics go together")
-    return method or ("manual" if listed else "attn")
-
-
-def _manual(listed: str | None) -> "Components | None":
-    from muddypoint.essays.components import read_components
-
-    return read_components(listed) if listed else None

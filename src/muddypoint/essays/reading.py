@@ -7,23 +7,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from muddypoint.errors import MuddypointError
+from muddypoint.essays.columns import column_roles, essay_grid, find_header, id_header, ids_are_private
 from muddypoint.essays.documents import parse
 from muddypoint.essays.text_files import naming_file
-from muddypoint.reading.cells import is_email
-from muddypoint.reading.files import file_name, read_bytes
-from muddypoint.reading.formats import read_grids
 from muddypoint.reading.grid import NESTED, Grid, Row
-from muddypoint.reading.names import role_of
-from muddypoint.reading.options import HEADER_SEARCH_ROWS
 
 MOST_ESSAYS = 50_000
 LONGEST_ESSAY = 30_000
-# For each role, the best name first.
-COLUMN_NAMES = {
-    "text": "text essay essay_text full_text response answer student_response student_answer",
-    "essay_id": "essay_id essay_number student_id student_number student_no student_code sid id",
-    "score": "score evidence_score essay_score total_score grade mark points domain1_score",
-}
 _NUMBER = re.compile(r"([-+]?\d{1,6}(?:[.,]\d+)?(?:[eE][-+]?0?\d)?)( ?/ ?\d+| ?%)?")
 _NO_SCORE = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
 _WORD = re.compile(r"\S+")
@@ -53,9 +43,9 @@ class Essays(NamedTuple):
 def read_essays(location: str, with_scores: bool = True) -> Essays:
     """Without an id column, an essay's id is its place among the essays, from 1."""
     with naming_file(location):
-        grid = _grid(location)
-        essays = Essays([], [], _ids_are_private(grid))
-        is_student_id = _id_header(grid).startswith("s")
+        grid = essay_grid(location)
+        essays = Essays([], [], ids_are_private(grid))
+        is_student_id = id_header(grid).startswith("s")
         scales: dict[str, int] = {}
         rows: dict[str, int] = {}
         for place, (number, cells, reason) in enumerate(_rows(grid), 1):
@@ -77,40 +67,10 @@ def read_essays(location: str, with_scores: bool = True) -> Essays:
     return essays
 
 
-def _grid(location: str) -> Grid:
-    suffix = file_name(location).suffix.lower()
-    # Excel saves a tab-separated table as .txt, which would otherwise be read as an answer a line.
-    grids = read_grids(read_bytes(location), ".csv" if suffix in (".txt", ".text") else suffix)
-    found = [grid for grid in grids if _headers(grid)]
-    if not found:
-        raise MuddypointError("no 'text' column; name the column of essays text or essay")
-    if len(found) > 1:
-        raise MuddypointError(f"{len(found)} sheets hold essays; put them on one, or save each as a file")
-    return found[0]
-
-
-def _id_header(grid: Grid) -> str:
-    _, header = _header(grid)
-    column = _roles(header).get("essay_id")
-    return "" if column is None else _plain(header[column])
-
-
-def _ids_are_private(grid: Grid) -> bool:
-    """Ids that are e-mail addresses, or a bare "ID" beside students' names, as in a Canvas export."""
-    name, (start, header) = _id_header(grid), _header(grid)
-    if not name or name.startswith("essay"):
-        return False
-    column = _roles(header)["essay_id"]
-    is_beside_names = name == "id" and any(role_of(other) in ("student", "name part") for other in header)
-    return is_beside_names or any(
-        is_email(row[column].strip()) for row in grid.rows[start:] if column < len(row)
-    )
-
-
 def _rows(grid: Grid) -> Iterator[tuple[int, dict[str, str], str | None]]:
     """Each essay's row number, its cells by role, and any reason why it cannot be used."""
-    start, header = _header(grid)
-    columns = _roles(header)
+    start, header = find_header(grid)
+    columns = column_roles(header)
     numbers = [
         number
         for number, row in enumerate(grid.rows[start:], start + 1)
@@ -134,31 +94,6 @@ def _is_split(row: Row, header: Row, text: int) -> bool:
     name, rest = ("".join(cells[text + 1 : text + 2]) for cells in (header, row))
     runs_on = not name.strip() and rest.startswith(" ") and not rest.isspace()
     return runs_on or bool("".join(row[len(header) :]).strip())
-
-
-def _header(grid: Grid) -> tuple[int, Row]:
-    """The index of the first row of essays, and the header."""
-    return max(_headers(grid), key=lambda candidate: len(_roles(candidate[1])))
-
-
-def _headers(grid: Grid) -> list[tuple[int, Row]]:
-    above = [(0, grid.header)] if grid.header is not None else enumerate(grid.rows[:HEADER_SEARCH_ROWS], 1)
-    return [(start, row) for start, row in above if "text" in _roles(row)]
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name[:60].casefold())
-
-
-def _roles(header: Row) -> dict[str, int]:
-    plain = list(map(_plain, header))
-    columns = {}
-    for role, names in COLUMN_NAMES.items():
-        if name := next((n for n in names.replace("_", "").split() if n in plain), None):
-            if plain.count(name) > 1:
-                raise MuddypointError(f"more than one '{name}' column; keep one")
-            columns[role] = plain.index(name)
-    return columns
 
 
 def _why_unusable(cells: dict[str, str], is_split: bool) -> str | None:
