@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from muddypoint.errors import MuddypointError
+from muddypoint.pipelines import dask_runner
 
 _JOB_SERVER_RUNNERS = ("portable", "flink", "spark", "prism")
 # Beam takes any beginning of an option's name for it, so --dry would be its own --dry_run.
@@ -24,7 +25,7 @@ def split_flags(words: Sequence[str], own_options: Iterable[str] = ()) -> tuple[
     if any(
         "dask" in word.lower() for word in words if word.startswith("-") or word.lower().endswith("runner")
     ):
-        load_dask_options()
+        dask_runner.load()
     defaults, others, flags, unknown = PipelineOptions([]).get_all_options(), [], [], []
     remaining = list(reversed(words))
     while remaining:
@@ -57,17 +58,6 @@ def split_flags(words: Sequence[str], own_options: Iterable[str] = ()) -> tuple[
                 f"no such option: {name}" + (f". Did you mean {close[0]}?" if close else "")
             )
     return others, flags
-
-
-def load_dask_options() -> None:
-    """Beam knows a runner's options once its module is imported."""
-    try:
-        import distributed  # noqa: F401
-        from apache_beam.runners.dask import dask_runner  # noqa: F401
-    except ImportError:
-        raise MuddypointError(
-            "the Dask runner needs the dask extra: pip install 'muddypoint[dask]'"
-        ) from None
 
 
 def _takes_value(name: str, defaults: dict[str, object]) -> bool | None:

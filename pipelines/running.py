@@ -11,13 +11,11 @@ from apache_beam.options.pipeline_options import DebugOptions, PipelineOptions, 
 from apache_beam.runners.runner import PipelineResult
 
 from muddypoint.errors import MuddypointError
-from muddypoint.pipelines.flags import load_dask_options
+from muddypoint.pipelines import dask_runner
 
 # DirectRunner would first try to download Prism. FnApiRunner is the engine it falls back on.
 LOCAL_RUNNER = "apache_beam.runners.portability.fn_api_runner.FnApiRunner"
 _LOCAL_NAMES = {"", "direct", "switchingdirect", "fnapi"}
-DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"
-_DASK_PARTITIONS = 16
 
 Item = TypeVar("Item")
 
@@ -30,8 +28,8 @@ def new_pipeline(flags: Sequence[str] = ()) -> beam.Pipeline:
     if runner in _LOCAL_NAMES:
         standard.runner = LOCAL_RUNNER
     elif runner == "dask":
-        load_dask_options()
-        options = PipelineOptions([*flags, f"--runner={DASK_RUNNER}"])
+        dask_runner.load()
+        options = PipelineOptions([*flags, f"--runner={dask_runner.NAME}"])
     # Beam would run `pip freeze` for each job that it submits, and complain where there is no pip.
     options.view_as(DebugOptions).add_experiment("disable_logging_submission_environment")
     try:
@@ -41,23 +39,17 @@ def new_pipeline(flags: Sequence[str] = ()) -> beam.Pipeline:
 
 
 def bundles_of(items: list[Item], pipeline: beam.Pipeline) -> list[list[Item]]:
-    """The items in lists for a `Create`.
-
-    Dask keeps the number of partitions that a Create began with, even after a shuffle. So there it gets a
-    list, empty or not, for each partition: otherwise one worker would summarize all the groups of one course.
-    """
-    if type(pipeline.runner).__name__ != "DaskRunner":
-        return [[item] for item in items]
-    from apache_beam.runners.dask.dask_runner import DaskOptions
-
-    options = pipeline.options.view_as(DaskOptions)
-    options.npartitions, options.partition_size = options.npartitions or _DASK_PARTITIONS, None
-    return [items[number :: options.npartitions] for number in range(options.npartitions)]
+    """The items in lists for a `Create`, so that the runner spreads the work that follows."""
+    return (
+        dask_runner.partitions_of(items, pipeline)
+        if dask_runner.is_used(pipeline)
+        else [[item] for item in items]
+    )
 
 
 def run(pipeline: beam.Pipeline, namespace: str) -> Counter[str]:
     """Run to the end, and total the counters of one namespace."""
-    if type(pipeline.runner).__name__ == "DaskRunner":
+    if dask_runner.is_used(pipeline):
         raise MuddypointError("only summarize, nightly and backfill run on Dask")
     result = finish(start(pipeline))
     totals: Counter[str] = Counter()

@@ -27,7 +27,8 @@ _OUTCOMES = "state/outcomes"
 
 def on_beam(settings: Settings, flags: Sequence[str] = ()) -> Engine:
     """Raises if the runner, the model or the encoder cannot be had."""
-    new_pipeline(flags)
+    if flags:
+        new_pipeline(flags)
     return engine_with(settings, partial(_run, settings, flags))
 
 

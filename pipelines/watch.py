@@ -11,6 +11,7 @@ from apache_beam.runners.runner import PipelineState
 from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
 from muddypoint.following import following, subscribe
+from muddypoint.pipelines import dask_runner
 from muddypoint.pipelines.running import finish, is_local, new_pipeline, start
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.store import runs
@@ -35,6 +36,8 @@ def watch(
     """Run until `stop` is set. `on_update` hears only of work in this process, and `on_notice` of brokers."""
     subscriptions = subscribe(config, on_notice)
     key, pipeline = Pseudonymizer.load(), new_pipeline(["--no_pipeline_type_check", *beam_flags])
+    if dask_runner.is_used(pipeline):
+        raise MuddypointError("watch needs an unbounded source, which Dask does not have")
     record = runs.Run("watch", system=config.settings.system, model=prepare(config.settings))
     job = record.name
     if is_local(pipeline):

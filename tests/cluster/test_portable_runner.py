@@ -14,8 +14,6 @@ import pytest
 
 from muddypoint.errors import MuddypointError
 from muddypoint.pipelines.running import finish, new_pipeline, run, start
-from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.store.opening import open_store
 
 SAMPLE = Path(__file__).parents[2] / "sample_data/responses"
 
@@ -31,11 +29,8 @@ main()
 
 
 @pytest.mark.server
-def test_workers_read_summarize_and_write_a_local_runs_tables(cluster, same_as_local, tmp_path):
+def test_workers_summarize_and_write_a_local_runs_tables(cluster, same_as_local, tmp_path):
     out = tmp_path / "out"
-    # Before it creates a store, the launcher reads inputs until it finds a usable one.
-    with open_store(out, Pseudonymizer.load().fingerprint):
-        pass
     command = [sys.executable, "-c", WATCHED_LAUNCHER, "summarize", SAMPLE, "--out", out, *cluster]
     launcher = subprocess.run(command, capture_output=True, text=True)
     assert launcher.returncode == 0, launcher.stderr
@@ -43,7 +38,6 @@ def test_workers_read_summarize_and_write_a_local_runs_tables(cluster, same_as_l
 
     did = json.loads(launcher.stdout.splitlines()[-1])
     assert str(out / "muddypoint.json") in did["opened"]
-    assert [path for path in did["opened"] if path.startswith(str(SAMPLE)) or path.endswith(".tmp")] == []
     assert not did["encoder"]
 
 

@@ -31,3 +31,11 @@ def test_beams_options_are_told_from_inputs_in_both_forms():
 def test_a_bad_option_is_named(words, message):
     with pytest.raises(MuddypointError, match=message):
         new_pipeline(split_flags(words, ["--bullets"])[1])
+
+
+def test_a_job_server_s_own_options_are_passed_to_it_alone():
+    words = ["a.toml", "--checkpointing_interval", "5000", "--faster_copy", "--runner=FlinkRunner"]
+    assert split_flags(words) == (["a.toml"], ["--checkpointing_interval=5000", *words[3:]])
+    for wrong in (words[:3], [*words, "--bulets=3"], [*words, "--dry"]):
+        with pytest.raises(MuddypointError, match="no such option"):
+            split_flags(wrong, ["--bullets"])

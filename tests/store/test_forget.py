@@ -1,3 +1,5 @@
+import pytest
+
 from muddypoint.pipelines.summarize import summarize_files
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.store.updating import Update
@@ -97,3 +99,105 @@ def test_a_course_stays_out_when_folders_of_the_same_name_change_what_it_is_call
     (centre.inbox / "physics/intro/l1.csv").unlink()
     centre.night()
     assert centre.sizes() == {"physics/intro l1": 1}
+
+
+CLASS = {"ann": "why water moves to the salty side", "bo": "the sodium pump", "cy": "Nothing", "di": "ATP"}
+WEEK = ["username,response", *(f"{student},{text}" for student, text in CLASS.items())]
+
+
+def texts(centre):
+    return sorted(row["text"] for row in centre.rows("responses"))
+
+
+def test_each_student_of_several_is_forgotten(centre, quick):
+    centre.write("intro/week1.csv", *WEEK)
+    centre.night()
+    assert "Removed 2" in centre.command("forget", "--student", "ann", "--student", "bo").stdout
+    assert texts(centre) == ["ATP", "Nothing"]
+
+
+RENAMINGS = {
+    "its folder": lambda centre: (centre.inbox / "x/intro").rename(centre.inbox / "x/INTRO 100"),
+    "its case": lambda centre: (centre.inbox / "x/intro").rename(centre.inbox / "x/INTRO"),
+    "the config": lambda centre: centre.configure('[courses.X]\nfiles = "intro/*"'),
+    "a second folder": lambda centre: centre.write("y/intro/week1.csv", "username,response"),
+    "no student column": lambda centre: centre.configure('student_column = "none"\ncourse = "all"'),
+}
+
+
+@pytest.mark.parametrize("rename", RENAMINGS.values(), ids=RENAMINGS)
+@pytest.mark.parametrize(("words", "left"), [(["--student", "ann"], 3), ([], 0)])
+def test_what_is_forgotten_returns_under_no_name(centre, quick, rename, words, left):
+    centre.write("x/intro/week1.csv", *WEEK)
+    centre.night()
+    assert centre.command("forget", "--course", "intro", *words).exit_code == 0
+    rename(centre)
+    centre.night()
+    assert len(texts(centre)) == left and "salty" not in centre.everything()
+
+
+def test_a_request_for_one_course_follows_it_and_leaves_the_others(centre, quick):
+    centre.write("intro/week1.csv", *WEEK)
+    centre.write("chem/week1.csv", *WEEK)
+    centre.night()
+    centre.command("forget", "--course", "intro", "--student", "ann")
+    (centre.inbox / "intro").rename(centre.inbox / "biology")
+    centre.write("biology/a week2.csv", "username,response", "ann,mitosis", "bo,meiosis")
+    centre.write("chem/week1.csv", *WEEK, "ed,moles")
+    centre.night()
+    assert centre.sizes() == {"biology week1": 3, "biology a week2": 1, "chem week1": 5}
+
+
+def test_the_links_that_files_give_are_followed_but_not_to_a_namesake(centre, quick):
+    centre.write("bio/1.csv", "Student ID,Email,Name,response", f"448192,{QUILLON},Ann Lee,xylem")
+    centre.write("art/1.csv", "Student ID,response", "448192,vanishing points", "550071,shading")
+    centre.write("law/1.csv", "Student ID,Name,response", "990013,Ann Lee,estoppel")
+    centre.night()
+    assert "Removed 2" in centre.command("forget", "--student", QUILLON).stdout
+    centre.write("art/2.csv", "Student ID,response", "448192,colour wheels")
+    centre.night()
+    assert texts(centre) == ["estoppel", "shading"]
+
+
+def test_a_link_that_comes_later_reaches_the_answers_already_stored(centre, quick):
+    centre.write("art/1.csv", "Student ID,response", "448192,vanishing points", "550071,shading")
+    centre.night()
+    assert centre.command("forget", "--student", QUILLON, typed="n\n").exit_code == 1
+    assert centre.command("forget", "--student", QUILLON, typed="y\n").exit_code == 0
+    centre.write("bio/1.csv", "Student ID,Email,response", f"448192,{QUILLON},xylem")
+    centre.night()
+    assert texts(centre) == ["shading"] and "vanishing" not in centre.everything()
+
+
+def test_requests_can_be_made_before_a_new_store_s_first_run(centre, quick):
+    centre.write("intro/week1.csv", *WEEK)
+    assert centre.command("forget", "--student", "ann", "--yes").exit_code == 0
+    assert (centre.night().forgotten, len(texts(centre))) == (1, 3)
+
+
+def test_a_wrong_upload_goes_after_its_file_has(centre, quick):
+    centre.write("intro/week1.csv", *WEEK)
+    wrong = centre.write("intro/grievances.csv", "response", "the grading was unfair to me", "late feedback")
+    centre.night()
+    content = wrong.read_text()
+    wrong.unlink()
+    assert "grievances" in centre.command("forget", "--file", "grievance.csv").stderr
+    assert "Removed 2" in centre.command("forget", "--file", wrong).stdout
+    assert "grievances" not in centre.everything() and "unfair" not in centre.everything()
+    centre.write("intro/again.csv", content)
+    assert (centre.night().forgotten, centre.sizes()) == (2, {"intro week1": 4})
+    centre.command("forget", "--file", "grievances.csv", "--undo")
+    centre.night()
+    assert centre.sizes().total() == 6
+
+
+def test_only_the_latest_version_of_a_file_can_go_and_a_copy_takes_nothing(centre, quick):
+    for lines in (WEEK, ["username,response", "ann,an answer for another course", "bo,and another"]):
+        centre.write("intro/ticket.csv", *lines)
+        centre.night()
+    centre.command("forget", "--file", "ticket.csv", "--latest")
+    centre.write("intro/ticket (1).csv", *WEEK)
+    centre.configure("timezone = 'UTC'")
+    centre.night()
+    assert "Removed 0" in centre.command("forget", "--file", "ticket (1).csv").stdout
+    assert texts(centre) == sorted(CLASS.values())

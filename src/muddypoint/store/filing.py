@@ -51,7 +51,6 @@ class Filing:
         self.finder = Finder(store, history, self.places, vault)
         self.counts: Counter[str] = Counter()
         self.renamed: set[str] = set()
-        self._sources = {file.source for file in history.files}
         self._spare: set[str] = set()
 
     def file_at(self, place: str, source: str) -> File:
@@ -59,14 +58,19 @@ class Filing:
             self.history.files.append(file := File(place, ""))
             self.finder.index(file)
         if not file.source:
-            file.source = short_name(source, self._sources)
-            self._sources.add(file.source)
+            file.source = short_name(source, self.finder.by_source)
+            self.finder.index(file)
         return file
 
     def hide(self, file: File) -> None:
         """Keep only the stamp of a file whose answers are all left out, as its name may be a course's."""
-        self._sources.discard(file.source)
+        self.finder.by_source.pop(file.source, None)
         file.source, file.read_as, file.responses, file.rejects = "", None, 0, []
+
+    def discard(self, file: File) -> None:
+        self.hide(file)
+        del self.finder.by_place[file.place]
+        self.history.files = [other for other in self.history.files if other is not file]
 
     def version_replaced_by(self, place: str, content: bytes) -> Version | None:
         """A file that is the same or has only grown holds all of its last version, so that is not kept."""
@@ -158,14 +162,14 @@ class Filing:
         file = self.file_at(arrival.place, arrival.contents.report.source)
         if file.versions or not drafts or self.places.location(file.place) is None:
             return file, file.place
-        if earlier := self.finder.earlier_self(short_name(arrival.contents.report.source), digest, drafts):
+        if earlier := self.finder.earlier_self(
+            file, short_name(arrival.contents.report.source), digest, drafts
+        ):
             file.versions, earlier.versions = earlier.versions, []
-            self.history.files.remove(earlier)
-            del self.finder.by_place[earlier.place]
-            self.hide(earlier)
+            self.discard(earlier)
             self.hide(file)
             self.file_at(file.place, arrival.contents.report.source)
-        elif found := self.finder.set_aside(digest):
+        elif found := self.finder.set_aside(file, digest, drafts):
             earlier, version = found
             earlier.versions.remove(version)
             file.versions = [version]

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from muddypoint.errors import describe
 from muddypoint.reading import FileContents, FileReport, ReadOptions, read_file
-from muddypoint.reading.files import read_bytes
+from muddypoint.reading.files import read_bytes, safe_source
 from muddypoint.reading.folders import place_of
 from muddypoint.records import Reject, Response
 from muddypoint.store import state
@@ -106,8 +106,8 @@ class Intake:
         unlisted = (file for file in history.files if file.place not in present and not file.is_missing)
         for file in (gone := [file for file in unlisted if places.is_gone(file.place)]):
             file.is_missing, file.stamp, file.courses = True, "", []
-        history.files = [file for file in history.files if file.versions or not file.is_missing]
-        self.filing.finder.by_place = {file.place: file for file in history.files}
+            if not file.versions:
+                self.filing.discard(file)
         for course in sorted(
             {part.course for file in gone for version in file.versions for part in version.parts}
         ):
@@ -128,7 +128,7 @@ class Intake:
                 file.path, self.options, key, file.folder, with_identities=True
             )
         except Exception as error:
-            return b"", _unusable(file.source, describe(error))
+            return b"", _unusable(safe_source(file.path, self.filing.vault.key), describe(error))
 
     def _chosen(self, responses: list[Response], place: str, content: bytes) -> list[Response]:
         """What the selection takes, and what an earlier one took of the same file."""

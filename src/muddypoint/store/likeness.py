@@ -68,10 +68,20 @@ class Outline:
     def weight(self) -> int:
         return sum(self.texts.values())
 
+    @property
+    def is_telling(self) -> bool:
+        """One student may well write the same sentence two weeks running."""
+        return self.weight >= TELLING and len(self.texts) > 1
+
     def resembles(self, other: Self) -> bool:
         """Whether one could be the other, grown or corrected."""
         shared = self.shared(other)
-        return shared >= TELLING and 2 * shared >= min(self.weight, other.weight)
+        return (
+            self.is_telling
+            and other.is_telling
+            and shared >= TELLING
+            and 2 * shared >= min(self.weight, other.weight)
+        )
 
 
 @lru_cache(maxsize=4096)

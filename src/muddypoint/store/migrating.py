@@ -8,7 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
+from muddypoint.reading.files import file_name, safe_source
+from muddypoint.reading.folders import place_of
 from muddypoint.reading.masking import mask_again
+from muddypoint.reading.submissions import submission_of
 from muddypoint.records import Bullet, Mention
 from muddypoint.store import deriving, runs
 from muddypoint.store.filing import Filing, part_of
@@ -59,7 +62,7 @@ def load_history(store: Store, vault: Vault) -> History:
         filing.save()
     if history.is_migrating:
         write_marker(store, fingerprint)
-        _clear_away(store)
+        _clear_away(store, vault)
         history.is_migrating = False
         history.save(store)
     return history
@@ -106,7 +109,7 @@ def _adopt(filing: Filing) -> None:
         if responses := store.read_file(RESPONSES, name) if name.endswith(".parquet") else []:
             _keep_summaries(store, responses)
             for key, rows in _by_source(responses).items():
-                part = part_of(store, filing.vault, responses[0].course, rows)
+                part = part_of(store, filing.vault, responses[0].course, _if_handed_in(filing, key[0], rows))
                 part.term = term_in_path(key[0])
                 versions.setdefault(key, Version(0, [], declared="keep", is_adopted=True)).parts.append(part)
     for (source, _), version in sorted(
@@ -122,9 +125,20 @@ def _adopt(filing: Filing) -> None:
 
 
 def _file(filing: Filing, source: str) -> File:
-    return filing.file_at(
-        filing.places.of_file(source) if is_location(source) else place_of_given(source), source
-    )
+    place = filing.places.of_file(source) if is_location(source) else place_of_given(source)
+    return filing.file_at(place, _safe(source, filing.vault))
+
+
+def _safe(source: str, vault: Vault) -> str:
+    return safe_source(source, vault.key) if is_location(source) and submission_of(source) else source
+
+
+def _if_handed_in(filing: Filing, source: str, rows: list[ReadRow]) -> list[ReadRow]:
+    """Format 1 took a student's own file for a lecture, named after that student."""
+    if _safe(source, filing.vault) == source:
+        return rows
+    stem, lecture, student = file_name(source).stem, place_of(source).lecture, filing.vault.mark(source)
+    return [row._replace(lecture=lecture, student=student) if row.lecture == stem else row for row in rows]
 
 
 def _parts(store: Store, table: Table[Row]) -> Iterator[list[Row]]:
@@ -171,7 +185,7 @@ def _keep_summaries(store: Store, responses: list[ResponseRow]) -> None:
         save_kept(store, course, kept)
 
 
-def _clear_away(store: Store) -> None:
+def _clear_away(store: Store, vault: Vault) -> None:
     """What format 1 kept in other places, and the absolute paths in it."""
     for name in store.names("state"):
         if name.startswith(_OLD_STATE) or name == deriving.FILE:
@@ -180,4 +194,7 @@ def _clear_away(store: Store) -> None:
         if not name.endswith("/empty.parquet"):
             store.delete(name)
     for run in runs.records(store):
+        run.sources = [_safe(source, vault) for source in run.sources]
+        parted = (problem.partition(": ") for problem in run.problems)
+        run.problems = [_safe(source, vault) + colon + cause for source, colon, cause in parted]
         run.save(store)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from muddypoint.store.folder import DamagedError, Store
 from muddypoint.store.history import Entry, File, History, Version
@@ -12,6 +12,9 @@ from muddypoint.store.likeness import Outline, is_renaming
 from muddypoint.store.places import Places
 from muddypoint.store.readings import ReadRow, read_reading
 from muddypoint.store.vault import Vault
+
+# An answer that so many files hold tells nothing of any.
+_TOO_COMMON = 100
 
 
 @dataclass(repr=False)
@@ -34,7 +37,9 @@ class Finder:
 
     def __init__(self, store: Store, history: History, places: Places, vault: Vault) -> None:
         self._store, self._places, self._vault = store, places, vault
+        self._outlines = lru_cache(maxsize=256)(self._read_outline)
         self.by_place: dict[str, File] = {}
+        self.by_source: dict[str, File] = {}
         self._by_digest: defaultdict[str, dict[int, File]] = defaultdict(dict)
         self._by_mark: defaultdict[str, dict[int, File]] = defaultdict(dict)
         self._by_course: defaultdict[str, dict[int, File]] = defaultdict(dict)
@@ -42,7 +47,7 @@ class Finder:
             self.index(file)
 
     def index(self, file: File) -> None:
-        self.by_place[file.place] = file
+        self.by_place[file.place] = self.by_source[file.source] = file
         for version in file.versions:
             self._by_digest[version.digest][id(file)] = file
             for part in version.parts:
@@ -54,15 +59,21 @@ class Finder:
         files = self._by_course.get(course, {}).values()
         return [entry for file in files for entry in _entries(file) if entry.part.course == course]
 
-    def earlier_self(self, source: str, digest: str, drafts: list[Draft]) -> File | None:
+    def earlier_self(self, new: File, source: str, digest: str, drafts: list[Draft]) -> File | None:
         """The file, now gone from its place, that a file at a new place continues."""
         for file in self._by_digest.get(digest, {}).values():
-            if file.versions and file.versions[-1].digest == digest and self._places.is_gone(file.place):
+            is_same = (
+                file.versions and file.versions[-1].digest == digest and self._places.is_gone(file.place)
+            )
+            if is_same and self._is_no_chance(file, new, drafts):
                 return file
-        for draft in drafts:
-            for entry in self.in_course(draft.course):
-                if _base(entry.file.source) == _base(source) and self._has_left(entry.file, source):
-                    return entry.file
+        namesake, courses = self.by_source.get(source), {draft.course for draft in drafts}
+        if (
+            namesake
+            and any(e.part.course in courses for e in _entries(namesake))
+            and self._places.is_gone(namesake.place)
+        ):
+            return namesake
         for draft in drafts:
             for entry in (e for e in self._sharing_answers(draft) if self._places.is_gone(e.file.place)):
                 old = self._outline(entry)
@@ -72,10 +83,13 @@ class Finder:
                     return entry.file
         return None
 
-    def set_aside(self, digest: str) -> tuple[File, Version] | None:
+    def set_aside(self, new: File, digest: str, drafts: list[Draft]) -> tuple[File, Version] | None:
         """A version with these bytes whose place another export has taken."""
         files = self._by_digest.get(digest, {}).values()
-        return next(((f, v) for f in files for v in f.versions[:-1] if v.digest == digest), None)
+        found = (
+            (file, version) for file in files for version in file.versions[:-1] if version.digest == digest
+        )
+        return next((one for one in found if self._is_no_chance(one[0], new, drafts)), None)
 
     def original_course(self, draft: Draft, file: File) -> str:
         """Where paths name courses, "stat101 (1)" is none of its own if it copies "stat101"."""
@@ -93,6 +107,8 @@ class Finder:
         own = [
             e for e in _entries(file) if e.part.course not in courses and self._is_in(e, draft, had_course)
         ]
+        if had_course:
+            return own
         others = (
             e for e in self._sharing_answers(draft) if e.file is not file and e.part.course not in courses
         )
@@ -115,10 +131,18 @@ class Finder:
             return rest
         return [entry for entry in rest if entry.file is file]
 
-    def _has_left(self, file: File, source: str) -> bool:
-        """Sections' folders may hold files of one name, so the folder must match or have gone too."""
-        is_gone = self._places.is_gone(file.place)
-        return is_gone and (file.source == source or self._places.is_folder_gone(file.place))
+    def _is_no_chance(self, old: File, new: File, drafts: list[Draft]) -> bool:
+        """Of two files with the same bytes. Many a student's own file says just "Nothing"."""
+        if any(draft.outline.is_telling for draft in drafts):
+            return True
+        entries = _entries(old)
+        if not any(self._outline(entry).shared(draft.outline) for entry in entries for draft in drafts):
+            return False
+        if self._places.folder(old.place) == self._places.folder(new.place):
+            return True
+        names = (_base(self._places.location(file.place) or "") for file in (old, new))
+        courses = {entry.part.course for entry in entries}
+        return len(set(names)) == 1 and courses.isdisjoint(draft.course for draft in drafts)
 
     def _is_in(self, entry: Entry, draft: Draft, may_have_more: bool) -> bool:
         """A reading too small to be telling must be all there."""
@@ -130,12 +154,16 @@ class Finder:
 
     def _sharing_answers(self, draft: Draft) -> Iterator[Entry]:
         marks = draft.outline.texts.keys() & self._by_mark.keys() if self._by_mark else set()
+        marks = {mark for mark in marks if len(self._by_mark[mark]) <= _TOO_COMMON}
         files = {key: file for mark in sorted(marks) for key, file in self._by_mark[mark].items()}
         return (e for file in files.values() for e in _entries(file) if not marks.isdisjoint(e.part.sample))
 
     def _outline(self, entry: Entry) -> Outline:
+        return self._outlines(entry.part.reading)
+
+    def _read_outline(self, reading: str) -> Outline:
         with suppress(DamagedError):
-            return Outline.of(read_reading(self._store, entry.part.reading), self._vault)
+            return Outline.of(read_reading(self._store, reading), self._vault)
         return Outline.of([], self._vault)
 
 
@@ -144,4 +172,4 @@ def _entries(file: File) -> list[Entry]:
 
 
 def _base(source: str) -> str:
-    return source.rpartition("/")[2]
+    return source.replace("\\", "/").rpartition("/")[2]

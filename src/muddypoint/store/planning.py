@@ -113,7 +113,7 @@ def collect(store: Store, task: Task, vault: Vault) -> Collection:
             p.read_under == task.name or any(r.identities for r in rows[p.reading]) for p in version.parts
         )
         facts = (version.number, version.lectures_from, version.declared, frozenset(version.vanished), tells)
-        exports.append(Export(one.place, one.source, own, *facts))
+        exports.append(Export(one.place, one.source, own, *facts, version.is_adopted))
     return Collection(exports)
 
 

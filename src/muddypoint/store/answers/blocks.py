@@ -23,6 +23,7 @@ class Export:
     vanished: frozenset[str] = frozenset()
     # False if its pseudonyms cannot be compared with those of other exports.
     tells_students: bool = True
+    is_adopted: bool = False
 
     @cached_property
     def blocks(self) -> dict[str, "Block"]:

@@ -9,6 +9,8 @@ from muddypoint.store.answers.placing import place
 from muddypoint.store.answers.relations import Relation, are_stated_apart, places_better, relation, revises
 from muddypoint.text.counting import counted
 
+_ANYONE = "*"
+
 
 class Collection:
     """`assumptions` says, by an export's number, what was assumed where the rows could not tell."""
@@ -17,7 +19,7 @@ class Collection:
         self.assumptions: defaultdict[int, list[str]] = defaultdict(list)
         self._answers: list[Answer] = []
         self._by_place: defaultdict[str, list[Block]] = defaultdict(list)
-        self._by_wording: defaultdict[str, list[Block]] = defaultdict(list)
+        self._by_wording: defaultdict[tuple[str, str], list[Block]] = defaultdict(list)
         for export in exports:
             self._add(export)
 
@@ -59,8 +61,9 @@ class Collection:
         found = {
             old: None for old in own if old.lecture == new.lecture or old.lecture not in new.export.blocks
         }
-        for wording in dict.fromkeys(new.wordings) if self._by_wording else ():
-            found |= dict.fromkeys(self._by_wording.get(wording, ()))
+        for student, wording in _said(new) if self._by_wording else ():
+            for writer in (student, "") if student else (_ANYONE,):
+                found |= dict.fromkeys(self._by_wording.get((writer, wording), ()))
         return [
             old
             for old in found
@@ -77,8 +80,8 @@ class Collection:
         at_home = (answer for answer in reversed(block.answers) if answer.lecture == home)
         block.anchor = next(at_home, links[0].old.anchor if links else None)
         self._by_place[block.export.place].append(block)
-        for wording in set(block.wordings):
-            self._by_wording[wording].append(block)
+        for key in {*_said(block), *((_ANYONE, wording) for wording in block.wordings)}:
+            self._by_wording[key].append(block)
 
     def _withdraw(self, old: Block, export: Export, claimed: set[Answer], droppable: set[Answer]) -> None:
         """Take back what a correction dropped, from the file and from its copies that are gone."""
@@ -151,6 +154,12 @@ class _Arrival:
         if len(pairing.pairs) > len(pairing.exact):
             rest.add_reworded()
         return rest
+
+
+def _said(block: Block) -> dict[tuple[str, str], None]:
+    """Each different (student, wording). The student is "" where none is named."""
+    students = (row.student if row.student in block.students else "" for row in block.rows)
+    return dict.fromkeys(zip(students, block.wordings, strict=True))
 
 
 def _sureness(kind: Relation, pairing: Pairing) -> tuple:

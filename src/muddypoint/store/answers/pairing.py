@@ -28,7 +28,11 @@ class Pairing:
     def __init__(self, old: Block, new: Block, taken: tuple[set[int], set[int]] = (set(), set())) -> None:
         self.old, self.new = old, new
         self.is_same_file = old.export.place == new.export.place
-        self.is_named = bool(old.students and new.students)
+        # An earlier release may have taken another column of the same file for the student.
+        is_reread = self.is_same_file and old.export.is_adopted and not new.export.is_adopted
+        self.is_named = bool(old.students and new.students) and not (
+            is_reread and old.students.isdisjoint(new.students)
+        )
         self.is_timed = old.has_clock and new.has_clock
         self.pairs: dict[int, int] = {}
         self._taken = taken

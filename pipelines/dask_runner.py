@@ -1,0 +1,38 @@
+"""What Beam's Dask runner needs from its caller to spread the work."""
+
+from typing import TypeVar
+
+import apache_beam as beam
+
+from muddypoint.errors import MuddypointError
+
+NAME = "apache_beam.runners.dask.dask_runner.DaskRunner"
+_PARTITIONS = 8
+
+Item = TypeVar("Item")
+
+
+def load() -> None:
+    """Beam knows a runner's options once its module is imported."""
+    try:
+        import distributed  # noqa: F401
+        from apache_beam.runners.dask import dask_runner  # noqa: F401
+    except ImportError:
+        raise MuddypointError("the Dask runner needs an extra: pip install 'muddypoint[dask]'") from None
+
+
+def is_used(pipeline: beam.Pipeline) -> bool:
+    return type(pipeline.runner).__name__ == "DaskRunner"
+
+
+def partitions_of(items: list[Item], pipeline: beam.Pipeline) -> list[list[Item]]:
+    """A list for each partition, even an empty one.
+
+    Dask keeps the number of partitions that a Create began with, through every shuffle. With fewer, one
+    worker would summarize all the groups of one course.
+    """
+    from apache_beam.runners.dask.dask_runner import DaskOptions
+
+    options = pipeline.options.view_as(DaskOptions)
+    options.npartitions, options.partition_size = options.npartitions or _PARTITIONS, None
+    return [items[number :: options.npartitions] for number in range(options.npartitions)]
