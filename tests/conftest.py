@@ -10,6 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import settings
 
+from muddypoint.records import Bullet, Mention, Summary
+
 # Set on import, so that no test or child process ever reads or creates the user's own key.
 os.environ["MUDDYPOINT_KEY"] = "a key for tests"
 
@@ -110,3 +112,31 @@ def axe_findings():
         return [(one["id"], one["nodes"][0]["html"], one["nodes"][0]["failureSummary"]) for one in violations]
 
     return findings
+
+
+class FirstAnswerSystem:
+    """Stands in for the summarizer where only the store is tested: one bullet, of the first answer."""
+
+    def summarize(self, group):
+        first = group.responses[0]
+        mention = Mention(first.response_id, first.student, 0, len(first.text), first.text)
+        return Summary(group, (Bullet(1, first.text, (mention,)),), frozenset(), "first", "none")
+
+
+@pytest.fixture
+def without_beam(monkeypatch):
+    """The commands with their own store code, but without Beam, pages or waiting for the disk."""
+    from muddypoint import updating
+
+    monkeypatch.setattr(updating.report, "refresh", lambda store, courses: None)
+    monkeypatch.setattr(updating.report, "INDEX", None)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    for module in ("nightly", "summarize"):
+        monkeypatch.setattr(f"muddypoint.pipelines.{module}.on_beam", lambda s, _=(): updating.in_process(s))
+
+
+@pytest.fixture
+def quick(without_beam, monkeypatch):
+    """Without a model too."""
+    monkeypatch.setattr("muddypoint.updating.prepare", lambda settings: "none")
+    monkeypatch.setattr("muddypoint.updating.load_system", lambda settings: FirstAnswerSystem())

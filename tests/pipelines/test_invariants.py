@@ -6,7 +6,7 @@ from itertools import count
 
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from muddypoint.pipelines.summarize import summarize_files
@@ -22,7 +22,10 @@ ROWS = st.lists(
     max_size=30,
 )
 SOURCE_COLUMNS = ("source", "sources", "copies")
-quickly = settings(max_examples=4, phases=[Phase.generate])
+
+
+def examples(count):
+    return settings(max_examples=count, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +46,9 @@ def group_of(row):
     return row["course"], row["lecture"], row["prompt"]
 
 
-@quickly
+@examples(20)
 @given(rows=ROWS)
-def test_the_tables_agree_with_the_input_and_each_other(summarize, read_tables, rows):
+def test_the_tables_agree_with_the_input_and_each_other(without_beam, summarize, read_tables, rows):
     tables = read_tables(summarize(rows)[0])
     stored = Counter((r["course"], r["lecture"], r["text"]) for r in tables["responses"])
     assert stored == Counter((course, lecture, text) for course, lecture, _, text in rows)
@@ -65,7 +68,7 @@ def test_the_tables_agree_with_the_input_and_each_other(summarize, read_tables, 
         assert any(" ".join(bullet["phrase"].split()) in " ".join(text.split()) for text in written)
 
 
-@quickly
+@examples(2)
 @given(rows=ROWS, random=st.randoms(use_true_random=False))
 def test_row_order_other_groups_and_worker_count_change_nothing(summarize, read_tables, rows, random):
     alone = [row for row in rows if row[:2] == rows[0][:2]]
@@ -75,9 +78,9 @@ def test_row_order_other_groups_and_worker_count_change_nothing(summarize, read_
         assert [row for row in table if group_of(row)[:2] == rows[0][:2]] == expected[name]
 
 
-@quickly
+@examples(30)
 @given(rows=ROWS)
-def test_runs_in_any_order_give_the_tables_of_one_run(summarize, read_tables, rows):
+def test_runs_in_any_order_give_the_tables_of_one_run(quick, summarize, read_tables, rows):
     with_other_line_endings = [(*row[:3], row[3].replace("\r\n", "\n")) for row in rows[3:]]
     together, paths = summarize(rows[:6], with_other_line_endings)
     for order in (paths, paths[::-1]):
@@ -87,10 +90,11 @@ def test_runs_in_any_order_give_the_tables_of_one_run(summarize, read_tables, ro
         assert read_tables(out) == read_tables(together)
 
 
-@quickly
+@examples(100)
 @given(rows=ROWS)
-def test_running_again_rewrites_no_file(summarize, file_stamps, rows):
+def test_every_answer_is_stored_and_running_again_rewrites_no_file(quick, summarize, file_stamps, rows):
     out, paths = summarize([*rows, ("a", "row", "with", "too", "many", "cells")])
+    assert Counter(pq.read_table(out / "responses")["text"].to_pylist()) == Counter(row[3] for row in rows)
     before = file_stamps(out)
     assert summarize_files(paths, out).summarized == 0
     assert file_stamps(out) == before

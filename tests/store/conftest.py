@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 from collections import Counter
 from itertools import count
 
@@ -8,12 +7,10 @@ import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
 
-from muddypoint import updating
 from muddypoint.cli.main import cli
 from muddypoint.config import load_config
 from muddypoint.pipelines.nightly import nightly
 from muddypoint.pipelines.summarize import summarize_files
-from muddypoint.records import Bullet, Mention, Summary
 
 COLUMNS = ("course", "lecture", "student_id", "response", "submitted_at")
 
@@ -74,27 +71,6 @@ class Centre:
         files = [path for path in self.store.rglob("*") if path.is_file()]
         contents = [pq.read_table(p).to_pylist() if p.suffix == ".parquet" else p.read_text() for p in files]
         return repr([contents, [path.name for path in files]]).lower()
-
-
-class FirstAnswerSystem:
-    """Stands in for the summarizer where only the store is tested: one bullet, of the first answer."""
-
-    def summarize(self, group):
-        first = group.responses[0]
-        mention = Mention(first.response_id, first.student, 0, len(first.text), first.text)
-        return Summary(group, (Bullet(1, first.text, (mention,)),), frozenset(), "first", "none")
-
-
-@pytest.fixture
-def quick(monkeypatch):
-    """The commands with their own store code, but without Beam, a model, pages or waiting for the disk."""
-    monkeypatch.setattr(updating, "prepare", lambda settings: "none")
-    monkeypatch.setattr(updating, "load_system", lambda settings: FirstAnswerSystem())
-    monkeypatch.setattr(updating.report, "refresh", lambda store, courses: None)
-    monkeypatch.setattr(updating.report, "INDEX", None)
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    for module in ("nightly", "summarize"):
-        monkeypatch.setattr(f"muddypoint.pipelines.{module}.on_beam", lambda s, _=(): updating.in_process(s))
 
 
 @pytest.fixture

@@ -217,6 +217,16 @@ def test_two_terms_stay_apart(centre, run, told_by):
     ] == [("STAT 101 (", True, 6)] * 2
 
 
+@pytest.mark.parametrize("name", ["all.csv", "late.csv"])
+def test_answers_made_up_at_the_end_of_term_begin_no_term(centre, name):
+    rows = [("c", "1", f"s{n}", text, "2026-01-12 10:00") for n, text in enumerate(ONE)]
+    late = [("c", "1", f"t{n}", text, "2026-05-08 10:00") for n, text in enumerate(TWO[:2])]
+    centre.export("all.csv", rows)
+    centre.export(name, rows + late if name == "all.csv" else late)
+    centre.night()
+    assert centre.sizes() == {"c 1": 8}
+
+
 def test_an_empty_export_a_vanished_course_and_an_unusable_file_are_told(centre):
     centre.write("stat101/week1.csv", *named(ONE))
     centre.write("bio110/week1.csv", *named(TWO))

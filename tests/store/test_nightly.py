@@ -127,7 +127,7 @@ VERSIONS = {
 
 
 @pytest.mark.parametrize(("first", "second", "sizes"), VERSIONS.values(), ids=VERSIONS)
-def test_a_file_saved_over_another_corrects_it_or_adds_to_it(centre, first, second, sizes):
+def test_a_file_saved_over_another_corrects_it_or_adds_to_it(centre, quick, first, second, sizes):
     for rows in (first, second):
         centre.export("export.csv", rows)
         centre.night()
@@ -136,7 +136,7 @@ def test_a_file_saved_over_another_corrects_it_or_adds_to_it(centre, first, seco
     assert (centre.night().groups_summarized, centre.sizes()) == (0, sizes)
 
 
-def test_a_late_answer_in_next_week_s_download_leaves_last_week_s_lecture(centre):
+def test_a_late_answer_in_next_week_s_download_leaves_last_week_s_lecture(centre, quick):
     week_2 = lecture("2", TWO, named=False)
     for rows in (lecture("1", ONE, named=False), week_2, [*week_2, ("stats", "1", "", "standard error")]):
         centre.export("export.csv", rows)
@@ -144,7 +144,7 @@ def test_a_late_answer_in_next_week_s_download_leaves_last_week_s_lecture(centre
     assert centre.sizes() == {"stats 1": 5, "stats 2": 3}
 
 
-def test_a_lecture_whose_date_later_rows_settle_counts_once(centre, read_tables):
+def test_a_lecture_whose_date_later_rows_settle_counts_once(centre, quick, read_tables):
     def export(name, course, days, texts):
         rows = [f"{course},{day}/03/2026 14:4{n}:00,{text}\n" for day in days for n, text in enumerate(texts)]
         (centre.inbox / name).write_text("course,submitted,response\n" + "".join(rows))
@@ -162,7 +162,7 @@ def test_a_lecture_whose_date_later_rows_settle_counts_once(centre, read_tables)
     assert read_tables(centre.store) == read_tables(centre.fresh())
 
 
-def test_a_file_that_was_read_half_written_leaves_nothing_of_that(centre):
+def test_a_file_that_was_read_half_written_leaves_nothing_of_that(centre, quick):
     whole = "response,course,lecture\nosmosis,bio,12\nmitosis,bio,12\n"
     for content in (whole[:-2], whole):
         (centre.inbox / "a.csv").write_text(content)
@@ -171,7 +171,7 @@ def test_a_file_that_was_read_half_written_leaves_nothing_of_that(centre):
 
 
 @pytest.mark.parametrize("sizes", [(9, 16), (16, 9)])
-def test_an_answer_that_a_fuller_export_places_in_another_lecture_counts_once(centre, read_tables, sizes):
+def test_an_answer_that_a_fuller_export_places_elsewhere_counts_once(centre, quick, read_tables, sizes):
     times = [f"2026-03-{day:02}T10:0{n}:00Z" for day in (2, 4) for n in range(8)]
     lines = [f"{time},why step {n} of the proof holds" for n, time in enumerate(times)]
     alone = {9: {"stat101 2026-03-02": 9}, 16: {"stat101 2026-03-02": 8, "stat101 2026-03-04": 8}}
@@ -182,7 +182,7 @@ def test_an_answer_that_a_fuller_export_places_in_another_lecture_counts_once(ce
     assert read_tables(centre.store) == read_tables(centre.fresh())
 
 
-def test_a_course_s_schedule_regroups_its_answers(centre):
+def test_a_course_s_schedule_regroups_its_answers(centre, quick):
     (centre.inbox / "a.csv").write_text(
         "Timestamp,response\n2026-03-02 10:00,osmosis\n2026-03-02 15:00,ATP\n"
     )
@@ -195,7 +195,7 @@ def test_a_course_s_schedule_regroups_its_answers(centre):
     assert centre.sizes() == {"bio am": 1, "bio pm": 1}
 
 
-def test_a_new_time_zone_does_not_double_a_vanished_export_s_rows(centre):
+def test_a_new_time_zone_does_not_double_a_vanished_export_s_rows(centre, quick):
     rows = [("stats", "1", f"s{n}", f"topic {n}", f"2026-03-03 14:0{n}:00") for n in range(3)]
     first = centre.export("first.csv", rows)
     centre.night()

@@ -6,6 +6,8 @@ import pytest
 from muddypoint.pipelines.summarize import summarize_files
 from muddypoint.reading import ReadOptions
 
+pytestmark = pytest.mark.usefixtures("quick")
+
 ONE_GROUP = ReadOptions(course="bio", lecture="1")
 SHORT = ["osmosis", "Nothing"]
 FIVE = [*SHORT, "Nothing", "ATP", "enzymes"]

@@ -42,14 +42,14 @@ def test_a_second_section_adds_to_the_first_and_a_shared_row_counts_once(run, ou
     assert [r["text"] for r in tables["responses"] if r["nothing"]] == ["Nothing"]
 
 
-def test_a_corrected_file_takes_back_only_rows_that_no_other_file_has(run, out):
+def test_a_corrected_file_takes_back_only_rows_that_no_other_file_has(quick, run, out):
     run("a.csv", SECTION_A)
     run("b.csv", SECTION_B)
     run("a.csv", [("stats", "1", "ann", "sample variance")])
     assert texts(out) == ["Nothing", "central limit theorem", "sample variance"]
 
 
-def test_next_weeks_download_under_the_same_name_keeps_last_weeks_lecture(run, out):
+def test_next_weeks_download_under_the_same_name_keeps_last_weeks_lecture(quick, run, out):
     run("export.csv", SECTION_A)
     run("export.csv", LECTURE_2)
     assert texts(out) == ["Nothing", "central limit theorem", "confidence intervals"]
@@ -72,7 +72,7 @@ def test_only_groups_with_new_answers_or_settings_are_summarized(run, out, read_
     assert run("a.csv", SECTION_A + LECTURE_2, settings=Settings(bullets=1)).summarized == 2
 
 
-def test_a_file_that_became_unusable_takes_nothing_back(run, out, tmp_path, read_tables):
+def test_a_file_that_became_unusable_takes_nothing_back(quick, run, out, tmp_path, read_tables):
     run("a.csv", SECTION_A)
     before = read_tables(out)
     (tmp_path / "a.csv").write_text("height,weight\n1,2\n")
@@ -80,7 +80,7 @@ def test_a_file_that_became_unusable_takes_nothing_back(run, out, tmp_path, read
     assert read_tables(out) == before
 
 
-def test_rejects_go_once_their_file_is_corrected(run, out):
+def test_rejects_go_once_their_file_is_corrected(quick, run, out):
     run("a.csv", [*SECTION_A, ("stats", "1", "cy", "too", "many", "cells")])
     assert pd.read_parquet(out / "rejects")["row"].tolist() == [4]
     run("a.csv", SECTION_A)
@@ -88,7 +88,7 @@ def test_rejects_go_once_their_file_is_corrected(run, out):
 
 
 @pytest.mark.parametrize("courses", [[], ["../x", "007", "CS 101/A", "Été", "cs", "CS", "x" * 400]])
-def test_every_table_opens_in_every_reader_with_names_as_written(run, out, tmp_path, courses):
+def test_every_table_opens_in_every_reader_with_names_as_written(quick, run, out, tmp_path, courses):
     run("a.csv", [(course, "007", "ann", "sample variance") for course in courses])
     for table in TABLES:
         rows = duckdb.sql(f"select * from '{out}/{table}/*.parquet'").to_arrow_table().num_rows

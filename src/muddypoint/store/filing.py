@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import median_low
 
 from muddypoint.reading import FileContents, ReadOptions
 from muddypoint.records import Response
@@ -20,11 +19,10 @@ from muddypoint.store.history import (
     Part,
     Version,
 )
-from muddypoint.store.likeness import sample_of
 from muddypoint.store.moving import Draft, Finder
 from muddypoint.store.ordering import natural_key
 from muddypoint.store.places import Places, short_name
-from muddypoint.store.readings import ReadRow, read_reading, write_reading
+from muddypoint.store.readings import ReadRow, part_of, read_reading
 from muddypoint.store.terms import split_terms, term_in_path
 from muddypoint.store.vault import Vault
 
@@ -214,18 +212,6 @@ class Filing:
         part = part_of(self.store, self.vault, draft.course, draft.rows)
         timezone = options.for_course(draft.course).timezone if options else None
         return replace(part, read_under=draft.read_under, term=draft.term, timezone=timezone)
-
-
-def part_of(store: Store, vault: Vault, course: str, rows: Sequence[ReadRow]) -> Part:
-    """Write a reading."""
-    times = defaultdict(list)
-    for row in rows:
-        if row.submitted_at:
-            times[row.lecture].append(row.submitted_at)
-    days = {lecture: median_low(given).toordinal() for lecture, given in times.items()}
-    return Part(
-        course, course, write_reading(store, rows), len(rows), days=days, sample=sample_of(rows, vault)
-    )
 
 
 def _arrival(row: ReadRow) -> tuple:

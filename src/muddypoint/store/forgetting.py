@@ -10,7 +10,15 @@ from muddypoint.reading import source_name
 from muddypoint.store import state
 from muddypoint.store.deriving import Engine
 from muddypoint.store.folder import Store
-from muddypoint.store.forgotten import Forgotten, Request, Trace, course_token, folder_token, student_token
+from muddypoint.store.forgotten import (
+    Forgotten,
+    Request,
+    Trace,
+    any_case_token,
+    course_token,
+    folder_token,
+    student_token,
+)
 from muddypoint.store.history import File
 from muddypoint.store.opening import check_store, open_store
 from muddypoint.store.preview import DraftStore
@@ -131,11 +139,7 @@ def _request(update: Update, target: Target) -> Request:
         request.is_course = True
         locations = (update.filing.places.location(entry.file.place) or "" for entry in entries)
         folders = filter(None, (folder_token(target.course, location) for location in locations))
-        others = {
-            e.part.course.casefold() for e in update.history.entries() if e.part.course != target.course
-        }
-        any_case = {target.course.casefold()} - others
-        request.tokens |= {token, *folders, *map(course_token, any_case)}
+        request.tokens |= {token, *folders, any_case_token(target.course)}
         for file in update.history.files:
             file.courses = [course for course in file.courses if course != target.course]
     return request

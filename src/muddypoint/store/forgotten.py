@@ -21,6 +21,10 @@ def course_token(course: str, term: str = "") -> str:
     return state.digest("course", f"{course} ({term})" if term else course)
 
 
+def any_case_token(course: str) -> str:
+    return state.digest("any case", course.casefold())
+
+
 def folder_token(course: str, location: str) -> str | None:
     """For a course named after a folder. That name grows and shrinks as folders like it come and go."""
     above, found, _ = location.replace("\\", "/").rpartition(f"/{course}/")
@@ -115,7 +119,7 @@ class Forgotten:
 
     def taken_by(self, request: Request, offer: Offer) -> set[int]:
         """The indexes of the rows that one request covers."""
-        names = {course_token(offer.course), course_token(offer.course.casefold())}
+        names = {course_token(offer.course), any_case_token(offer.course) if offer.is_new_course else ""}
         names |= {course_token(offer.course, offer.term), folder_token(offer.course, offer.location) or ""}
         traces = [trace for trace in request.traces if _is_met_again(trace, request, offer)]
         is_renamed = request.is_course and offer.is_new_course and _is_mostly_of(traces, offer)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from muddypoint.store import state
 from muddypoint.store.folder import Store
-from muddypoint.store.terms import term_labels
+from muddypoint.store.terms import Sitting, term_labels
 
 FILE = "readings/history.json"
 
@@ -24,7 +24,7 @@ FROM_FILE_NAME, FROM_TIMES, STATED = range(3)
 class Part:
     """One reading, and the course that it belongs to.
 
-    `days` has the day number of each lecture with times. `sample` marks a few answers, to find a moved file.
+    `sittings` are those of its lectures with times. `sample` marks a few answers, to find a moved file.
     `read_under` is the course's name when it was read, on which its pseudonyms depend.
     """
 
@@ -33,7 +33,7 @@ class Part:
     reading: str
     rows: int
     term: str = ""
-    days: dict[str, int] = field(default_factory=dict)
+    sittings: dict[str, Sitting] = field(default_factory=dict)
     sample: list[str] = field(default_factory=list)
     timezone: str | None = None
 
@@ -118,7 +118,7 @@ class History:
         for entry in sorted(self.entries(), key=lambda entry: entry.version.number):
             by_name[entry.part.course].append(entry)
         for name, entries in by_name.items():
-            labels = term_labels([(entry.part.term, entry.part.days) for entry in entries])
+            labels = term_labels([(entry.part.term, entry.part.sittings) for entry in entries])
             for entry, label in zip(entries, labels, strict=True):
                 courses[f"{name} ({label})" if label else name].append(entry)
         return dict(courses)

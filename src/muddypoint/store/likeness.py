@@ -12,7 +12,6 @@ from muddypoint.store.vault import Vault
 # Two classes do not share this weight of answers by chance: four different words, or one sentence.
 TELLING = 8
 NEARLY_ALL = 0.8
-_SAMPLED = 3
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{2}")
 
 
@@ -28,12 +27,6 @@ def is_renaming(name: str, other: str) -> bool:
     """Whether one name only adds to the other, as "week1 (1)", "week1_final" and "Copy of week1" do."""
     one, two = _words(name), _words(other)
     return one in two or two in one
-
-
-def sample_of(rows: Sequence[ReadRow], vault: Vault) -> list[str]:
-    """Marks of the longest answers, which are the least likely to be in another class's file."""
-    longest = sorted({row.wording for row in rows}, key=lambda text: (-len(text), text))[:_SAMPLED]
-    return list(map(vault.mark, longest))
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from muddypoint.reading.masking import mask_again
 from muddypoint.reading.submissions import submission_of
 from muddypoint.records import Bullet, Mention
 from muddypoint.store import deriving, runs
-from muddypoint.store.filing import Filing, part_of
+from muddypoint.store.filing import Filing
 from muddypoint.store.folder import FORMAT, DamagedError, Store
 from muddypoint.store.forgotten import FORMAT_1_FILE, Forgotten
 from muddypoint.store.history import FROM_FILE_NAME, FROM_TIMES, STATED, File, History, Version
@@ -23,7 +23,7 @@ from muddypoint.store.opening import write_marker
 from muddypoint.store.places import is_location, place_of_given
 from muddypoint.store.planning import Task, collect, tasks_of
 from muddypoint.store.purging import rewrite, sweep
-from muddypoint.store.readings import ReadRow, read_reading
+from muddypoint.store.readings import ReadRow, part_of, read_reading
 from muddypoint.store.tables import (
     FILES,
     GROUPS,

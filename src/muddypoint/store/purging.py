@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from muddypoint.store import readings, state
-from muddypoint.store.filing import Filing, part_of
+from muddypoint.store.filing import Filing
 from muddypoint.store.folder import DamagedError, Store
 from muddypoint.store.forgotten import Offer, course_token
 from muddypoint.store.history import Entry, History
 from muddypoint.store.kept import cache_folder
-from muddypoint.store.readings import ReadRow, read_reading
+from muddypoint.store.readings import ReadRow, part_of, read_reading
 
 
 def offer_of(filing: Filing, course: str, entry: Entry) -> Offer:
@@ -51,7 +51,7 @@ def rewrite(filing: Filing, entry: Entry, rows: list[ReadRow]) -> None:
     part = entry.part
     if rows:
         new = part_of(filing.store, filing.vault, part.course, rows)
-        part.reading, part.days, part.sample = new.reading, new.days, new.sample
+        part.reading, part.sittings, part.sample = new.reading, new.sittings, new.sample
     else:
         entry.version.parts = [other for other in entry.version.parts if other is not part]
     part.rows = len(rows)

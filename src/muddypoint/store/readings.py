@@ -4,17 +4,23 @@ Each is a Parquet file named by its content, so it is never changed: `forget` wr
 """
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from statistics import median_low
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from muddypoint.records import ANONYMOUS, Response
 from muddypoint.store.folder import DamagedError, Store, to_parquet
+from muddypoint.store.history import Part
 from muddypoint.store.tables import TIME, table_of
+from muddypoint.store.vault import Vault
 
 FOLDER = "readings"
+# The longest answers are sampled, as the least likely to be in another class's file.
+_SAMPLED = 3
 
 
 class ReadRow(NamedTuple):
@@ -51,11 +57,17 @@ def file_name(reading: str) -> str:
     return f"{FOLDER}/{reading}.parquet"
 
 
-def write_reading(store: Store, rows: Sequence[ReadRow]) -> str:
-    content = to_parquet(_READING, rows)
+def part_of(store: Store, vault: Vault, course: str, rows: Sequence[ReadRow]) -> Part:
+    """Write a reading, and give its entry for the history."""
+    content, times = to_parquet(_READING, rows), defaultdict(list)
     reading = hashlib.sha256(content).hexdigest()[:32]
     store.write_if_changed(file_name(reading), content)
-    return reading
+    for row in rows:
+        if row.submitted_at:
+            times[row.lecture].append(row.submitted_at)
+    sittings = {lecture: (median_low(given).toordinal(), len(given)) for lecture, given in times.items()}
+    longest = sorted({row.wording for row in rows}, key=lambda text: (-len(text), text))[:_SAMPLED]
+    return Part(course, course, reading, len(rows), sittings=sittings, sample=list(map(vault.mark, longest)))
 
 
 def read_reading(store: Store, reading: str) -> list[ReadRow]:
