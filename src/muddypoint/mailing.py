@@ -69,7 +69,7 @@ def _instructors_of(update: Update, tables: Mapping[str, Sequence[Mailbox]]) -> 
         terms[entries[0].part.course].append(course)
     meanings = {course: course for course in courses}
     for name, own in terms.items():
-        is_dated = all(any(entry.part.days for entry in courses[course]) for course in own)
+        is_dated = all(any(entry.part.sittings for entry in courses[course]) for course in own)
         meanings[name] = max(own, key=lambda course: _recency(course[len(name) :], courses[course], is_dated))
     spellings = defaultdict(list)
     for name in meanings.keys() - tables.keys():
@@ -90,7 +90,7 @@ def _instructors_of(update: Update, tables: Mapping[str, Sequence[Mailbox]]) -> 
 
 def _recency(term: str, entries: Sequence[Entry], is_dated: bool) -> tuple:
     if is_dated:
-        return (max(min(entry.part.days.values()) for entry in entries if entry.part.days),)
+        return (max(min(entry.part.sittings.values())[0] for entry in entries if entry.part.sittings),)
     year = max((int(digits) % 100 for digits in re.findall(r"\d{4}|\d\d", term)), default=0)
     season = next((n for n, name in enumerate(_SEASONS) if re.search(name, term, re.IGNORECASE)), 0)
     return year, season, entries[0].version.number
