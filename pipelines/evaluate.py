@@ -11,7 +11,7 @@ from muddypoint.research.evaluation.experiments import score_outside
 from muddypoint.research.evaluation.plan import Evaluation
 from muddypoint.research.evaluation.results import claim_folder
 from muddypoint.research.evaluation.statistics import corpus_statistics
-from muddypoint.transforms.evaluating import COUNTERS, ScoreSystems, WriteEvaluation
+from muddypoint.transforms.evaluating import COUNTERS, ScoreLlm, ScoreSystems, WriteEvaluation
 
 
 def evaluate(evaluation: Evaluation, out: Path, beam_flags: Sequence[str] = ()) -> Counter[str]:
@@ -26,7 +26,11 @@ def evaluate(evaluation: Evaluation, out: Path, beam_flags: Sequence[str] = ()) 
         | "Tables" >> beam.Create([table.bullets for table in evaluation.outside])
         | "ScoreTables" >> beam.FlatMap(score_outside, groups)
     )
+    scored = [ours, theirs]
+    if evaluation.llm:
+        answers = pipeline | "Answers" >> beam.Create([group.group for group in groups])
+        scored.append(answers | ScoreLlm(evaluation.llm, groups, out.resolve()))
     statistics = list(corpus_statistics(groups))
-    (ours, theirs) | beam.Flatten() | WriteEvaluation(out.resolve(), statistics, evaluation.protocol)
+    scored | beam.Flatten() | WriteEvaluation(out.resolve(), statistics, evaluation.protocol)
     claim_folder(out)
     return run(pipeline, COUNTERS)

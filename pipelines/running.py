@@ -105,7 +105,5 @@ def _own_message(error: Exception) -> str | None:
     """A MuddypointError on another process reaches this one as the text of a traceback."""
     if isinstance(error, MuddypointError):
         return re.sub(r" \[while running '.*'\]$", "", str(error))
-    found = re.findall(
-        r"muddypoint\.errors\.MuddypointError: (.*?)(?: \[while running '|$)", str(error), re.M
-    )
+    found = re.findall(r"muddypoint\.errors\.\w+Error: (.*?)(?: \[while running '|$)", str(error), re.M)
     return found[-1] if found else None

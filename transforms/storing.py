@@ -44,7 +44,7 @@ class UpdateCourses(beam.PTransform):
             plans
             | "ChangedResponses" >> beam.FlatMap(_due_responses)
             | GroupResponses()
-            | SummarizeGroups(self._settings)
+            | SummarizeGroups(self._settings, self._store)
             | "KeySummaries" >> beam.Map(_keyed_summary)
         )
         return (

@@ -1,6 +1,7 @@
 """The four stages of a summarizer as PTransforms. Each element is one group.
 
-A group on which a stage raises goes on as a `Failed`, and stops no other. A model that cannot load raises.
+A group on which a stage raises goes on as a `Failed`, and stops no other. A model that cannot load raises,
+and so does a language model's wrong address, key or name.
 """
 
 import pickle
@@ -14,10 +15,13 @@ import apache_beam as beam
 from apache_beam.metrics import Metrics
 from apache_beam.utils.windowed_value import WindowedValue
 
+from muddypoint.errors import SetupError
 from muddypoint.records import Failed, Group, GroupKey, Response, Summary
-from muddypoint.settings import Settings
+from muddypoint.settings import LLM, Settings
 from muddypoint.store.answers.rows import without_repeats
+from muddypoint.store.kept import cache_folder
 from muddypoint.summarizer.blas import one_blas_thread
+from muddypoint.summarizer.interface import Files
 from muddypoint.summarizer.systems import load_system
 
 COUNTERS = "muddypoint.summarizing"
@@ -73,14 +77,14 @@ class GroupResponses(beam.PTransform):
 
 
 class ExtractPhrases(beam.PTransform):
-    """The later stages follow these settings."""
+    """The later stages follow these settings. A language model's replies are kept in a held `store`."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, store: Files | None = None) -> None:
         super().__init__()
-        self._settings = settings or Settings()
+        self._settings, self._store = settings or Settings(), store
 
     def expand(self, groups: beam.PCollection[Group]) -> beam.PCollection[Phrases]:
-        return groups | beam.ParDo(_Extract(self._settings)).with_output_types(Phrases)
+        return groups | beam.ParDo(_Extract(self._settings, self._store)).with_output_types(Phrases)
 
 
 class ScorePairs(beam.PTransform):
@@ -101,14 +105,14 @@ class ChooseRepresentatives(beam.PTransform):
 class SummarizeGroups(beam.PTransform):
     """Group -> Summary: the four stages in a chain."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, store: Files | None = None) -> None:
         super().__init__()
-        self._settings = settings
+        self._settings, self._store = settings, store
 
     def expand(self, groups: beam.PCollection[Group]) -> beam.PCollection[Summary]:
         return (
             groups
-            | ExtractPhrases(self._settings)
+            | ExtractPhrases(self._settings, self._store)
             | ScorePairs()
             | FindCommunities()
             | ChooseRepresentatives()
@@ -123,8 +127,8 @@ class _WithSystem(beam.DoFn):
 class _Extract(_WithSystem):
     """Starts a few groups ahead, so that the encoder is busy while the later stages run in Python."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, store: Files | None) -> None:
+        self._settings, self._store = settings, store
 
     def start_bundle(self) -> None:
         self._started: deque[WindowedValue] = deque()
@@ -136,9 +140,13 @@ class _Extract(_WithSystem):
         window: Any = beam.DoFn.WindowParam,
         pane: Any = beam.DoFn.PaneInfoParam,
     ) -> Iterator[Any]:
-        finish = _attempt(group, partial(self._system(self._settings).start, group))
-        self._started.append(WindowedValue((group, finish), timestamp, (window,), pane))
-        return self._finish(keep=_GROUPS_AHEAD)
+        settings = self._settings.for_course(group.key.course)
+        system = self._system(settings)
+        if self._store:
+            system = system.keeping_in(self._store, cache_folder(group.key.course))
+        finish = _attempt(group, partial(system.start, group))
+        self._started.append(WindowedValue((settings, group, finish), timestamp, (window,), pane))
+        return self._finish(keep=2 * settings.llm_concurrency if settings.system == LLM else _GROUPS_AHEAD)
 
     def finish_bundle(self) -> Iterator[WindowedValue]:
         return self._finish(keep=0)
@@ -146,9 +154,9 @@ class _Extract(_WithSystem):
     def _finish(self, keep: int) -> Iterator[WindowedValue]:
         while len(self._started) > keep:
             started = self._started.popleft()
-            group, finish = started.value
+            settings, group, finish = started.value
             phrases = finish if isinstance(finish, Failed) else _attempt(group, finish)
-            yield started.with_value(Phrases(self._settings, group, _counted("extract", "phrases", phrases)))
+            yield started.with_value(Phrases(settings, group, _counted("extract", "phrases", phrases)))
 
 
 class _Score(_WithSystem):
@@ -180,6 +188,8 @@ def _attempt(group: Group, step: Callable[[], Value]) -> Value | Failed:
     try:
         with one_blas_thread():
             return step()
+    except SetupError:
+        raise
     except Exception as error:
         return Failed.of(group, error)
 

@@ -4,6 +4,7 @@ import glob
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
@@ -58,22 +59,38 @@ def _listed(value: object) -> object:
 _Place = Annotated[Name, pydantic.AfterValidator(_place)]
 
 
-class _JobKeys(pydantic.BaseModel, extra="forbid"):
+class _SystemKeys(pydantic.BaseModel):
+    """The fields of Settings that a course's table may set too. Settings checks their ranges."""
+
+    system: Name | None = None
+    bullets: Annotated[int, pydantic.Field(ge=1, strict=True)] | None = None
+    llm_url: Name | None = None
+    llm_model: Name | None = None
+    llm_key_variable: Name | None = None
+    llm_allow_http: pydantic.StrictBool | None = None
+    llm_context: pydantic.StrictInt | None = None
+    llm_batch: pydantic.StrictInt | None = None
+    llm_concurrency: pydantic.StrictInt | None = None
+    llm_timeout: _Positive | None = None
+
+    def chosen(self) -> dict[str, Any]:
+        return self.model_dump(include=set(_SystemKeys.model_fields), exclude_none=True)
+
+
+class _JobKeys(_SystemKeys, extra="forbid"):
     """Every other key of the file is one of ReadOptions'."""
 
     inputs: Annotated[tuple[_Place, ...], pydantic.BeforeValidator(_listed), pydantic.Field(min_length=1)]
     store: _Place
-    system: Name | None = None
     model: _Place | None = None
     encoder: _Place | None = None
-    bullets: Annotated[int, pydantic.Field(ge=1, strict=True)] | None = None
     batch_megabytes: _Positive | None = None
     settle_seconds: _Positive | None = None
     kafka: dict[str, Any] = {}
     mail: MailServer | None = None
 
 
-class _CourseKeys(pydantic.BaseModel):
+class _CourseKeys(_SystemKeys):
     """Every other key of a course's table is one of CourseOptions'."""
 
     instructors: Annotated[tuple[WrittenMailbox, ...], pydantic.BeforeValidator(_listed)] | None = None
@@ -89,10 +106,11 @@ def load_config(path: str | os.PathLike[str]) -> Config:
     reading, folder = _read_options(path, keys), Path(path).absolute().parent
     try:
         job = _JobKeys(**{name: value for name, value in keys.items() if name in _JobKeys.model_fields})
-        chosen = job.model_dump(include={"system", "bullets"}, exclude_none=True)
         folders = job.model_dump(include={"model", "encoder"}, exclude_none=True)
-        chosen |= {name: _located(place, folder) for name, place in folders.items()}
-        settings = Settings(**chosen)
+        chosen: dict[str, Any] = job.chosen() | {
+            name: _located(place, folder) for name, place in folders.items()
+        }
+        settings = Settings(**chosen, courses=tuple(_course_settings(keys, chosen)))
         topics = tuple(
             dict.fromkeys(Topic.at(url, job.kafka, folder) for url in filter(is_topic, job.inputs))
         )
@@ -110,6 +128,16 @@ def load_config(path: str | os.PathLike[str]) -> Config:
 def load_read_options(path: str | os.PathLike[str]) -> ReadOptions:
     """Only what a config says about reading. It need not name inputs or a store."""
     return _read_options(path, _read_toml(path))
+
+
+def _course_settings(keys: dict[str, Any], shared: dict[str, Any]) -> Iterator[tuple[str, Settings]]:
+    for name, table in keys.get("courses", {}).items():
+        try:
+            if own := _SystemKeys(**table).chosen():
+                yield name, Settings(**shared | own)
+        except (pydantic.ValidationError, MuddypointError) as error:
+            problem = explain(error) if isinstance(error, pydantic.ValidationError) else error
+            raise MuddypointError(f"courses.{name}: {problem}") from None
 
 
 def _read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -132,26 +160,25 @@ def _instructors(keys: dict[str, Any]) -> dict[str, tuple[Mailbox, ...]]:
     return named
 
 
-def _for_reading(table: object) -> object:
-    if not isinstance(table, dict):
-        return table
-    return {name: value for name, value in table.items() if name not in _CourseKeys.model_fields}
-
-
 def _read_options(path: str | os.PathLike[str], keys: dict[str, Any]) -> ReadOptions:
     if isinstance(courses := keys.get("courses"), dict):
         # Leave no empty table behind, since a change to these options has every file read again.
-        tables = {name: _for_reading(table) for name, table in courses.items()}
-        tables = {name: table for name, table in tables.items() if table != {} or not courses[name]}
+        tables = {name: _without(table, _CourseKeys) for name, table in courses.items()}
+        # One that sets the system stays, so that a misspelt course is reported.
+        tables = {n: t for n, t in tables.items() if t != {} or not courses[n] or "system" in courses[n]}
         keys = {name: value for name, value in keys.items() if name != "courses"} | (
             {"courses": tables} if tables else {}
         )
     try:
-        return ReadOptions(
-            **{name: value for name, value in keys.items() if name not in _JobKeys.model_fields}
-        )
+        return ReadOptions(**_without(keys, _JobKeys))
     except MuddypointError as error:
         raise MuddypointError(f"{path}: {error}") from None
+
+
+def _without(table: Any, keys: type[pydantic.BaseModel]) -> Any:
+    if not isinstance(table, dict):
+        return table
+    return {name: value for name, value in table.items() if name not in keys.model_fields}
 
 
 def _located(place: str, folder: Path) -> str:

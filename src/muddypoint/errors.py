@@ -1,4 +1,4 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
 
 import traceback
 from pathlib import Path
@@ -6,6 +6,10 @@ from pathlib import Path
 
 class MuddypointError(Exception):
     """A problem the user can fix. The message names the cause and the fix, and holds no student text."""
+
+
+class SetupError(MuddypointError):
+    """A problem that every group would meet, such as a wrong address, so the whole run stops."""
 
 
 def describe(error: Exception) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
 from muddypoint.mail_settings import Mailbox, MailServer
-from muddypoint.reading.options import loosely
+from muddypoint.settings import loosely
 from muddypoint.store.history import Entry
 from muddypoint.store.updating import Update
 from muddypoint.text.counting import counted

@@ -104,6 +104,18 @@ class Bullet:
         return len({mention.student for mention in self.mentions})
 
 
+class Usage(NamedTuple):
+    """What a language model was asked. The tokens are as its server counts them."""
+
+    llm_requests: int = 0
+    llm_input_tokens: int = 0
+    llm_output_tokens: int = 0
+
+    @classmethod
+    def total(cls, usages: Iterable[Self]) -> Self:
+        return cls(*map(sum, zip(*usages, strict=True)))
+
+
 @dataclass(frozen=True, slots=True)
 class Summary:
     """A group's bullets.
@@ -119,6 +131,7 @@ class Summary:
     model: str
     concern_ids: frozenset[str] = field(default=frozenset(), kw_only=True)
     edited: bool = field(default=False, kw_only=True)
+    usage: Usage = field(default=Usage(), kw_only=True, compare=False)
 
     @property
     def nothing(self) -> int:
@@ -141,3 +154,10 @@ class Failed(Summary):
     @classmethod
     def of(cls, group: Group, error: Exception) -> Self:
         return cls(group, (), frozenset(), "", "", describe(error))
+
+    @classmethod
+    def with_stand_in(cls, embedded: Summary, error: Exception, usage: Usage) -> Self:
+        """For a group on which a language model failed."""
+        values = embedded.group, embedded.bullets, embedded.nothing_ids, embedded.system, embedded.model
+        reason = f"{describe(error)}; the embedded summarizer stood in"
+        return cls(*values, reason, concern_ids=embedded.concern_ids, usage=usage)

@@ -2,42 +2,50 @@
 
 import importlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from muddypoint import progress, report
+from muddypoint.errors import SetupError
 from muddypoint.reading import ReadOptions
-from muddypoint.records import Failed, Group, GroupKey, Response, Summary
-from muddypoint.settings import Settings
+from muddypoint.records import Failed, Group, GroupKey, Response, Summary, Usage
+from muddypoint.settings import LLM, Settings
 from muddypoint.store.committing import CourseOutcome, commit_course
 from muddypoint.store.deriving import Engine, RunTasks
 from muddypoint.store.folder import Store, part_name
 from muddypoint.store.inbox import stamped
-from muddypoint.store.kept import Kept
+from muddypoint.store.kept import Kept, cache_folder
 from muddypoint.store.places import place_of_given
-from muddypoint.store.planning import Task, plan_course
+from muddypoint.store.planning import Plan, Task, plan_course
 from muddypoint.store.runs import Run
 from muddypoint.store.updating import updating
 from muddypoint.store.vault import Vault
+from muddypoint.summarizer.interface import System
 from muddypoint.summarizer.systems import load_system, prepare
 
 
 def engine_with(settings: Settings, run: RunTasks) -> Engine:
     """Raises if the model or the encoder cannot be had."""
-    return Engine(settings, prepare(settings), run, _published, report.INDEX)
+    return Engine(settings, prepare(settings), run, _published, report.INDEX, partial(_estimate, settings))
 
 
-def in_process(settings: Settings) -> Engine:
-    """The steps of `transforms.storing.UpdateCourses`, one after another."""
-    return engine_with(settings, partial(_run, settings))
+def in_process(settings: Settings, *, must_finish: bool = False) -> Engine:
+    """The steps of `transforms.storing.UpdateCourses`, one after another.
+
+    With `must_finish`, not even a language model's wrong address stops it.
+    """
+    return engine_with(settings, partial(_run, settings, must_finish))
 
 
 def warm_up(settings: Settings) -> None:
-    """Load now what the summarizer and the pages would load on first use."""
+    """Load now what the summarizer and the pages would load on first use, and check any server."""
     answers = enumerate(["the central limit theorem", "why the centrl limit theorem holds"])
     key = GroupKey("", "", "")
-    _summarize(Group.of(key, (Response(*key, str(n), str(n), text) for n, text in answers)), settings)
+    group = Group.of(key, (Response(*key, str(n), str(n), text) for n, text in answers))
+    for own in settings.in_use():
+        _summarize(load_system(own), group)
     importlib.import_module("muddypoint.report.publishing")
 
 
@@ -61,26 +69,54 @@ def add_upload(
         return update.run
 
 
-def _run(settings: Settings, store: Store, tasks: list[Task], vault: Vault) -> list[CourseOutcome]:
+def _run(
+    settings: Settings, must_finish: bool, store: Store, tasks: list[Task], vault: Vault
+) -> list[CourseOutcome]:
     outcomes = []
     for task in tasks:
         plan = plan_course(store, task, vault)
         progress.report(found=sum(len(plan.groups[key]) for key in plan.due))
-        made = {}
-        for key in plan.due:
-            made[key] = Kept.of(_summarize(plan.group(key), settings), task.recipe)
-            progress.report(done=len(plan.groups[key]))
+        summaries = _summarize_due(plan, settings.for_course(task.course), store, must_finish)
+        made = {summary.group.key: Kept.of(summary, task.recipe) for summary in summaries}
         outcomes.append(commit_course(store, plan, made))
     report.refresh(store, [outcome.course for outcome in outcomes if not outcome.problem])
     return outcomes
 
 
-def _summarize(group: Group, settings: Settings) -> Summary:
-    system = load_system(settings)
+def _summarize_due(plan: Plan, settings: Settings, store: Store, must_finish: bool) -> Iterable[Summary]:
+    if not plan.due:
+        return []
+    system = load_system(settings).keeping_in(store, cache_folder(plan.task.course))
+    groups, summarize = map(plan.group, plan.due), partial(_summarize, system)
+    if settings.system != LLM:
+        return map(summarize, groups)
+    try:
+        with ThreadPool(settings.llm_concurrency) as pool:
+            return pool.map(summarize, groups, chunksize=1)
+    except SetupError as error:
+        if not must_finish:
+            raise
+        embedded = _summarize_due(plan, settings.embedded(), store, must_finish)
+        return [Failed.with_stand_in(summary, error, Usage()) for summary in embedded]
+
+
+def _summarize(system: System, group: Group) -> Summary:
     try:
         return system.summarize(group)
+    except SetupError:
+        raise
     except Exception as error:
         return Failed.of(group, error)
+    finally:
+        progress.report(done=len(group.responses))
+
+
+def _estimate(settings: Settings, group: Group) -> Usage:
+    if (own := settings.for_course(group.key.course)).system != LLM:
+        return Usage()
+    from muddypoint.summarizer.llm.plan import estimate
+
+    return estimate(group, own)
 
 
 def _published(course: str) -> list[str]:

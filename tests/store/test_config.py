@@ -35,7 +35,7 @@ def test_the_reading_part_needs_no_inputs_or_store(centre):
         ('system = "best"', "system must be"),
         ("settle_seconds = -1", "settle_seconds must be"),
         ('[courses.bio]\ntimezone = "Mars"', "courses.bio.timezone must be"),
-        ("[courses.bio]\nbullets = 2", "courses.bio.bullets is not"),
+        ("[courses.bio]\nstore = 2", "courses.bio.store is not"),
         ("oops", "line 3"),
         (r'model = "models\new"', "model must hold no tab or line break"),
         (r'model = "C:\Users\ann"', "single quotes"),

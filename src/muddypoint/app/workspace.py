@@ -77,8 +77,8 @@ class Workspace:
     def warm_up(self) -> None:
         settings = self.settings or Ledger.load(self.store).last_settings(Vault(Pseudonymizer.load()))
         # A language model is not ours to load, and would be paid for the practice answers.
-        if settings.system != "llm":
-            updating.warm_up(settings)
+        for own in settings.in_use():
+            updating.warm_up(own.embedded() if own.system == "llm" else own)
 
     def courses(self) -> dict[str, Entry]:
         return listed_courses(self.store) if check_store(self.store, self._key) else {}

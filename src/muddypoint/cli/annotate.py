@@ -10,7 +10,7 @@ import click
 
 from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
-from muddypoint.settings import SYSTEM_NAMES, Settings
+from muddypoint.settings import EMBEDDED_SYSTEM_NAMES, Settings
 
 if TYPE_CHECKING:
     from muddypoint.learning.annotation.importing import SheetReport
@@ -29,7 +29,10 @@ def annotate() -> None:
 @click.option("--course", help="Only this course.")
 @click.option("--lecture", help="Only this lecture.")
 @click.option(
-    "--system", type=click.Choice(SYSTEM_NAMES), default="default", help="How to pre-fill from files."
+    "--system",
+    type=click.Choice(EMBEDDED_SYSTEM_NAMES),
+    default="default",
+    help="How to pre-fill from files.",
 )
 @click.option("--model", metavar="FOLDER", help="The model to pre-fill with from files.")
 def export(

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
+from muddypoint.cli.llm_flags import llm_flags, requests_and_tokens, take_llm_options
 from muddypoint.cli.terminal import counted, inert
 from muddypoint.errors import MuddypointError
-from muddypoint.settings import SYSTEM_NAMES
+from muddypoint.settings import LLM, SYSTEM_NAMES, Settings
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -18,7 +19,7 @@ from muddypoint.settings import SYSTEM_NAMES
     "systems",
     type=click.Choice(SYSTEM_NAMES),
     multiple=True,
-    help="A system to score; repeat it for more.  [default: all]",
+    help="A system to score; repeat it for more.  [default: all but llm]",
 )
 @click.option(
     "--course",
@@ -47,6 +48,7 @@ from muddypoint.settings import SYSTEM_NAMES
     help="As for train.  [default: 3; 1 if a fold trains on fewer courses]",
 )
 @click.option("--encoder", metavar="FOLDER", help="A copy of the sentence encoder, in place of the download.")
+@llm_flags
 @click.pass_context
 def evaluate(ctx: click.Context, words: tuple[str, ...], out: str, **options: Any) -> None:
     """Cross-validate and score summarizers on a corpus.
@@ -67,11 +69,21 @@ def evaluate(ctx: click.Context, words: tuple[str, ...], out: str, **options: An
         raise click.UsageError(str(error)) from None
     if len(corpora) != 1:
         raise click.UsageError(f"give one CORPUS; got {len(corpora)}")
+    reaching = take_llm_options(options, LLM in options["systems"])
+    if LLM in options["systems"]:
+        options["llm"] = Settings(LLM, encoder=options["encoder"], **reaching)
     evaluation = Evaluation.of(corpora[0], Options(**options))
     click.echo(f"Scoring {counted(len(evaluation.groups), 'group')}. {evaluation.protocol}")
-    run_evaluation(evaluation, Path(out), flags)
+    counts = run_evaluation(evaluation, Path(out), flags)
     for line in tables(Path(out)):
         click.echo(line)
     for line in gaps(evaluation.outside):
         click.secho(f"\n{line}", fg="yellow")
+    if counts["llm_requests"]:
+        click.echo(f"\nThe language model got {requests_and_tokens(counts)}")
+    if failures := counts["llm_failures"]:
+        again = "Run this again to ask about those alone."
+        click.secho(
+            f"\nllm scores 0 on {counted(failures, 'group')} on which it failed. {again}", fg="yellow"
+        )
     click.echo(f"\nThe scores of each group, the means and the t-tests are in {inert(out)}")

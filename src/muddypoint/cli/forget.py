@@ -61,7 +61,7 @@ def forget(
         return
     if not yes and (unknown := forgetting.unknown_targets(store, targets)):
         _confirm("; ".join(dict.fromkeys(unknown)), may_ask=bool(students))
-    run, reduced = forgetting.forget(store, targets, in_process(settings), say_waiting)
+    run, reduced = forgetting.forget(store, targets, in_process(settings, must_finish=True), say_waiting)
     removed = f"{counted(run.forgotten, 'response')} from {counted(len(reduced), 'course')}"
     click.echo(f"Removed {removed}. Later runs leave them out. The input files are unchanged.")
     show_problems(problems_of(run))

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
+from muddypoint.cli.llm_flags import llm_flags, take_llm_options
 from muddypoint.cli.progress_bar import progress_bar
 from muddypoint.cli.reading_flags import read_options, reading_flags
 from muddypoint.errors import MuddypointError
-from muddypoint.settings import SYSTEM_NAMES, Settings
+from muddypoint.settings import LLM, SYSTEM_NAMES, Settings
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -22,6 +23,7 @@ from muddypoint.settings import SYSTEM_NAMES, Settings
 @click.option("--prune", is_flag=True, help="These files replace all that they were saved over.")
 @click.option("--keep", is_flag=True, help="These files are new exports, and take nothing back.")
 @click.option("--dry-run", "--dry_run", is_flag=True, help="Say what would change, and write nothing.")
+@llm_flags
 @reading_flags
 @click.pass_context
 def summarize(
@@ -42,7 +44,7 @@ def summarize(
     An INPUT is a platform's export or any table of answers, a folder, a glob or a URL. `muddypoint
     inspect` shows how it will be read. Apache Beam's own options, such as --runner, pass through.
     """
-    settings = Settings(system=system, model=model, encoder=encoder, bullets=bullets)
+    settings = Settings(system, model, encoder, bullets, **take_llm_options(reading, system == LLM))
     options = read_options(**reading)
     if prune and keep:
         raise click.UsageError("give --prune or --keep, not both")

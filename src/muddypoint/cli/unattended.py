@@ -1,10 +1,12 @@
 """What the commands that run from a config share: their arguments, their tally and their exit status."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import NoReturn
 
 import click
 
+from muddypoint.cli.llm_flags import requests_and_tokens
 from muddypoint.cli.terminal import counted, inert
 from muddypoint.config import Config, load_config
 from muddypoint.errors import MuddypointError
@@ -68,6 +70,9 @@ def remarks(run: Run) -> list[str]:
         lines.append(
             f'{counted(run.concerns, "answer")} flagged as a concern: see "Read these yourself" on the page.'
         )
+    if run.llm_requests:
+        how = "would get about" if run.command == "dry run" else "got"
+        lines.append(f"The language model {how} {requests_and_tokens(asdict(run))}")
     return lines
 
 

@@ -1,7 +1,6 @@
 """What the user can say about a file, and the limits on what is read."""
 
 import codecs
-import re
 import zoneinfo
 from datetime import date, datetime, time
 from fnmatch import fnmatchcase
@@ -12,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from muddypoint.errors import MuddypointError
 from muddypoint.records import Terms
+from muddypoint.settings import loosely
 
 MAX_FILE_BYTES = 500_000_000
 MAX_COLUMNS = 2_000
@@ -146,10 +146,6 @@ class ReadOptions(_Overrides):
             if fnmatchcase(path, "*/" + pattern.replace("\\", "/").casefold().removeprefix("./"))
         )
         return self.course or next(claims, None)
-
-
-def loosely(name: str) -> str:
-    return re.sub(r"[\s_.-]", "", name.casefold())
 
 
 def explain(error: pydantic.ValidationError) -> str:

@@ -116,6 +116,7 @@ class Prompt:
     all_clear: Answers
     concerns: Answers
     finished: bool
+    stood_in: bool
     author: str | None
     edited: bool
 

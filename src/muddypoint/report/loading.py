@@ -14,6 +14,7 @@ from muddypoint.store.corrections.log import corrections_of
 from muddypoint.store.corrections.records import SameMeaning
 from muddypoint.store.folder import Store
 from muddypoint.store.tables import (
+    FAILURES,
     GROUPS,
     MENTIONS,
     NOTICES,
@@ -35,6 +36,7 @@ class _Rows(NamedTuple):
     summary: list[SummaryRow]
     mentions: list[MentionRow]
     responses: list[ResponseRow]
+    has_failed: bool
 
 
 def course_names(store: Store) -> list[str]:
@@ -48,10 +50,13 @@ def load_course(store: Store, name: str) -> Course:
     groups, summaries = store.read(GROUPS, name), store.read(SUMMARIES, name)
     responses = store.read(RESPONSES, name)
     tables = _by_group(summaries), _by_group(store.read(MENTIONS, name)), _by_group(responses)
+    failed = {row[:3] for row in store.read(FAILURES, name)}
     by_lecture: defaultdict[str, list[_Rows]] = defaultdict(list)
     for group in groups:
         key = key_of(group)
-        by_lecture[group.lecture].append(_Rows(group, tables[0][key], tables[1][key], tables[2][key]))
+        by_lecture[group.lecture].append(
+            _Rows(group, tables[0][key], tables[1][key], tables[2][key], key in failed)
+        )
     trouble = _prompts_about_trouble(groups, summaries)
     numbers = {row.student: number for number, row in enumerate(responses)}
     language = language_of([row.text for row in responses])
@@ -137,6 +142,7 @@ def _prompt(rows: _Rows, about_trouble: bool, numbers: Mapping[str, int], langua
         all_clear=answers("all clear"),
         concerns=answers("concerns"),
         finished=group.fingerprint is not None,
+        stood_in=rows.has_failed and bool(group.system),
         author=group.model if group.system == "llm" else None,
         edited=bool(group.edited),
     )

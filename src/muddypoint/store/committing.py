@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from muddypoint.records import Failed, GroupKey
+from muddypoint.records import Failed, GroupKey, Usage
 from muddypoint.store import state
 from muddypoint.store.corrections.applying import Corrected, correct
 from muddypoint.store.corrections.log import adopt, corrections_of
@@ -66,7 +66,8 @@ def commit_course(store: Store, plan: Plan, made: Mapping[GroupKey, Kept]) -> Co
         store.delete(name)
     concerns = sum(len(s.concern_ids) for s in summaries if s.concern_ids and plan.is_looked_at(s.group.key))
     is_current = all(one and one.recipe == plan.task.recipe and one.reason is None for one in kept.values())
-    counts = {**plan.counts, "concerns": concerns}
+    usage = Usage.total(one.usage for one in made.values())
+    counts = {**plan.counts, "concerns": concerns, **usage._asdict()}
     recipe = plan.task.recipe if is_current else ""
     return CourseOutcome(course, counts, plan.assumptions, tables[FAILURES], recipe, is_changed)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from muddypoint.records import Group, Usage
 from muddypoint.settings import Settings
 from muddypoint.store import kept, state
 from muddypoint.store.committing import CourseOutcome
@@ -26,6 +27,7 @@ class Engine:
     """`run` plans, summarizes, commits and publishes some courses.
 
     `published` names the files that publishing a course writes, with its page first. `index` lists them all.
+    `estimate` says what a language model would be asked about a group.
     """
 
     settings: Settings
@@ -33,10 +35,10 @@ class Engine:
     run: RunTasks
     published: Callable[[str], list[str]] = lambda course: []
     index: str | None = None
+    estimate: Callable[[Group], Usage] = lambda group: Usage()
 
-    @property
-    def recipe(self) -> str:
-        return kept.recipe(self.settings, self.model)
+    def recipe(self, course: str) -> str:
+        return kept.recipe(self.settings.for_course(course), self.model)
 
 
 @dataclass(slots=True)

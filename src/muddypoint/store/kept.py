@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Self
 
-from muddypoint.records import Bullet, Failed, Group, Summary
+from muddypoint.records import Bullet, Failed, Group, Summary, Usage
 from muddypoint.settings import Settings
 from muddypoint.store import state
 from muddypoint.store.folder import Store
@@ -14,6 +14,7 @@ from muddypoint.store.tables import ResponseRow
 
 # The recipe of a summary from a format 1 store, which any run replaces.
 OUTDATED = ""
+CACHE = "cache"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -27,12 +28,13 @@ class Kept:
     system: str
     model: str
     reason: str | None = None
+    usage: Usage = field(default_factory=Usage)
 
     @classmethod
     def of(cls, summary: Summary, recipe: str) -> Self:
         ids = (tuple(sorted(summary.nothing_ids)), tuple(sorted(summary.concern_ids)))
         reason = summary.reason if isinstance(summary, Failed) else None
-        return cls(recipe, summary.bullets, *ids, summary.system, summary.model, reason)
+        return cls(recipe, summary.bullets, *ids, summary.system, summary.model, reason, summary.usage)
 
     def summary(self, group: Group) -> Summary:
         values = (group, self.bullets, frozenset(self.nothing_ids), self.system, self.model)
@@ -48,7 +50,7 @@ class _File:
 
 def recipe(settings: Settings, model_id: str) -> str:
     """Names everything besides a group's answers that its bullets depend on."""
-    parts = {**asdict(settings), "model": model_id, "version": version("muddypoint")}
+    parts = {**settings.affecting_bullets(), "model": model_id, "version": version("muddypoint")}
     return state.digest(json.dumps(parts, default=str))[:12]
 
 
@@ -62,7 +64,7 @@ def file_name(course: str) -> str:
 
 def cache_folder(course: str) -> str:
     """For whatever else a system keeps about a course. `forget` empties it."""
-    return f"cache/{state.digest(course)}"
+    return f"{CACHE}/{state.digest(course)}"
 
 
 def load_kept(store: Store, course: str) -> dict[str, Kept]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import ReadOptions
+from muddypoint.records import Usage
 from muddypoint.store.deriving import Engine
 from muddypoint.store.folder import FORMAT, Store
 from muddypoint.store.opening import check_store
@@ -70,6 +71,7 @@ def preview(
         found.run.count(update.counted(task, plan.counts))
         found.run.notices += plan.assumptions
         found.run.problems += filter(None, [plan.problem])
+        found.run.count(Usage.total(engine.estimate(plan.group(key)) for key in plan.due)._asdict())
         if plan.due:
             found.due[task.course] = (sum(len(plan.groups[key]) for key in plan.due), len(plan.due))
     return found

@@ -43,6 +43,9 @@ class Run:
     groups_unchanged: int = 0
     groups_removed: int = 0
     mailed: int = 0
+    llm_requests: int = 0
+    llm_input_tokens: int = 0
+    llm_output_tokens: int = 0
     sources: list[str] = field(default_factory=list)
     courses: list[str] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)

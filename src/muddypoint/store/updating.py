@@ -9,6 +9,7 @@ from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import ReadOptions, source_name
+from muddypoint.settings import LLM
 from muddypoint.store.committing import CourseOutcome, commit_course
 from muddypoint.store.corrections.log import Logs
 from muddypoint.store.deriving import Derived, Engine, Ledger, batches
@@ -72,7 +73,7 @@ class Update:
 
     def due(self, engine: Engine, *, redo_all: bool = False, check: bool = False) -> list[Task]:
         """The courses to derive. `redo_all` adds those of other settings, `check` those that lost a file."""
-        known, recipe, sources = tasks_of(self.history), engine.recipe, frozenset(self.run.sources)
+        known, sources = tasks_of(self.history), frozenset(self.run.sources)
         self._names = {task.name for task in known.values()}
         spoiled = self.ledger.spoiled(self.store, engine) if check else set()
         logs, tasks = Logs(self.store), []
@@ -87,7 +88,7 @@ class Update:
                 task,
                 corrections=logs.digest(course),
                 orphan_logs=orphan_logs,
-                recipe=recipe,
+                recipe=engine.recipe(course),
                 redo_all=redo_all and self.intake.selection.has_course(task.name),
                 sources=sources.intersection(one.source for one in task.inputs),
                 reported=self.ledger.courses.get(course, Derived()).reported,
@@ -114,6 +115,8 @@ class Update:
         """Yields the share that is done after each batch. `whole_store` both checks and redoes: see `due`."""
         check |= whole_store
         self.run.system, self.run.model = engine.settings.system, engine.model
+        if self.run.system == LLM:
+            self.run.model = str(engine.settings.llm_model)
         self.save()
         if check:
             sweep(self.store, self.history)

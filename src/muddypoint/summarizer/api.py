@@ -23,12 +23,16 @@ def summarize(
     system: str = "default",
     model: str | os.PathLike[str] | None = None,
     encoder: str | os.PathLike[str] | None = None,
+    **llm_settings: Any,
 ) -> Summary:
     """Summarize the answers to one prompt of one lecture.
 
     An answer is a string, a Response, or a dict with `response` (or `text`) and perhaps `student`, `course`,
     `lecture` and `prompt`. Without a student, each answer is one. Blank answers are skipped. Nothing is
     stored, so students keep their ids (in lower case), and a `response_id` is the answer's position.
+
+    With `system="llm"`, give `llm_url`, `llm_model` and any other `llm_` field of Settings. If the model
+    fails, the result is a `Failed` with the embedded summarizer's bullets.
     """
     if (
         isinstance(answers, str | bytes | Mapping)
@@ -39,7 +43,7 @@ def summarize(
             f"answers must be a list of strings or dicts; got one {type(answers).__name__}. "
             "For a DataFrame, pass a column or frame.to_dict('records')"
         )
-    settings = Settings(system, _path(model), _path(encoder), bullets)
+    settings = Settings(system, _path(model), _path(encoder), bullets, **llm_settings)
     responses = [r for position, answer in enumerate(answers) if (r := _response(answer, position, prompt))]
     keys = {response.key for response in responses} or {GroupKey("", "", prompt)}
     if len(keys) > 1:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sized
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 from muddypoint.records import Group, Summary
 from muddypoint.summarizer.blas import one_blas_thread
@@ -12,6 +12,16 @@ from muddypoint.summarizer.blas import one_blas_thread
 Phrases = TypeVar("Phrases", bound=Sized)
 Pairs = TypeVar("Pairs", bound=Sized)
 Communities = TypeVar("Communities", bound=Sized)
+
+
+class Files(Protocol):
+    """A store has these methods. A write must be whole or not at all."""
+
+    def read_bytes(self, name: str) -> bytes | None: ...
+
+    def write_bytes(self, name: str, content: bytes) -> None: ...
+
+    def delete(self, name: str) -> None: ...
 
 
 class System(ABC, Generic[Phrases, Pairs, Communities]):
@@ -30,6 +40,10 @@ class System(ABC, Generic[Phrases, Pairs, Communities]):
 
     @abstractmethod
     def represent(self, communities: Communities) -> Summary: ...
+
+    def keeping_in(self, files: Files, folder: str) -> Self:
+        """This system with a place for what would be costly to make twice. Most have no such thing."""
+        return self
 
     def summarize(self, group: Group) -> Summary:
         with one_blas_thread():

@@ -4,7 +4,7 @@ import importlib
 import threading
 from functools import lru_cache
 
-from muddypoint.settings import SYSTEM_MODULES, Settings
+from muddypoint.settings import LLM, SYSTEM_MODULES, Settings
 from muddypoint.summarizer.encoding.files import find_encoder
 from muddypoint.summarizer.interface import System
 from muddypoint.summarizer.model.folder import ModelFolder
@@ -17,10 +17,11 @@ _LOADING = threading.Lock()
 def prepare(settings: Settings) -> str:
     """Fail early on a bad model, or a missing WordNet or encoder (downloaded if need be). Returns the id."""
     model_id = ModelFolder.open(settings.model).fingerprint()
-    if settings.system == "default":
-        find_encoder(settings.encoder)
-    else:
-        load_system(settings)
+    for own in settings.in_use():
+        if own.system in ("default", LLM):
+            find_encoder(own.encoder)
+        else:
+            load_system(own)
     return model_id
 
 

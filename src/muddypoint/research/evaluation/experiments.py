@@ -37,13 +37,19 @@ def score_group(
 ) -> Iterator[Score | ScoredBullet]:
     key = group.annotated.group.key
     results = [*_extraction(group, model), *_similarity_and_clustering(group, model, systems)]
+    yield from _scores(results, key, fold)
     for summary in _summaries(group, model, systems):
-        bullets = [
-            ScoredBullet(summary.system, *key, b.rank, b.phrase, b.supporters) for b in summary.bullets
-        ]
-        results += _against_annotators(group.annotated, summary.system, bullets, has_counts=True)
-        results.append(("coverage", summary.system, [{"coverage": summary.covered / summary.group.students}]))
-        yield from bullets
+        yield from score_summary(group.annotated, summary, fold)
+
+
+def score_summary(
+    group: AnnotatedGroup, summary: Summary, fold: int | None
+) -> Iterator[Score | ScoredBullet]:
+    key = group.group.key
+    bullets = [ScoredBullet(summary.system, *key, b.rank, b.phrase, b.supporters) for b in summary.bullets]
+    results = _against_annotators(group, summary.system, bullets, has_counts=True)
+    results.append(("coverage", summary.system, [{"coverage": summary.covered / summary.group.students}]))
+    yield from bullets
     yield from _scores(results, key, fold)
 
 

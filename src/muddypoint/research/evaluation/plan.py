@@ -13,9 +13,10 @@ from muddypoint.records import GroupKey
 from muddypoint.research.evaluation.outside import Outside, read_summaries
 from muddypoint.research.paper.similarity.wordnet import find_wordnet
 from muddypoint.research.paper.systems import RECIPES, Model
-from muddypoint.settings import SYSTEM_NAMES
+from muddypoint.settings import EMBEDDED_SYSTEM_NAMES, LLM, SYSTEM_NAMES, Settings
 from muddypoint.summarizer.encoding.files import find_encoder
 from muddypoint.summarizer.model.folder import SHIPPED, ModelFolder
+from muddypoint.summarizer.systems import prepare
 
 _USUAL_FOLDS = 5
 _USUAL_MIN_COURSES = 3
@@ -23,7 +24,10 @@ _USUAL_MIN_COURSES = 3
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """The options of `muddypoint evaluate`. `folds` is a number, "course" or "lecture"."""
+    """The options of `muddypoint evaluate`. `folds` is a number, "course" or "lecture".
+
+    `llm` says how to reach the model, if "llm" is among the systems.
+    """
 
     systems: tuple[str, ...] = ()
     courses: tuple[str, ...] = ()
@@ -34,6 +38,7 @@ class Options:
     seed: int = 0
     min_courses: int | None = None
     encoder: str | None = None
+    llm: Settings | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +64,7 @@ class Evaluation:
     outside: list[Outside]
     plan: Plan
     protocol: str
+    llm: Settings | None = None
 
     @classmethod
     def of(cls, corpus: str | Path, options: Options) -> Self:
@@ -70,7 +76,7 @@ class Evaluation:
         outside = read_summaries(options.summaries, keys)
         everything = not (phrases_only or (outside and not options.model))
         systems = tuple(
-            s for s in SYSTEM_NAMES if s in options.systems or (everything and not options.systems)
+            s for s in EMBEDDED_SYSTEM_NAMES if s in options.systems or (everything and not options.systems)
         )
         parts = _parts(systems, phrases_only, options.rich_features)
         if "svm" in parts:
@@ -87,7 +93,11 @@ class Evaluation:
             )
         elif folds:
             protocol += f", with --seed {options.seed} and --min-courses {min_courses}."
-        return cls(groups, outside, plan, protocol or "Nothing was trained.")
+        protocol = protocol or "Nothing was trained."
+        if LLM not in options.systems:
+            return cls(groups, outside, plan, protocol)
+        prepare(llm := options.llm or Settings(LLM))
+        return cls(groups, outside, plan, f"{protocol} The language model is {llm.llm_model}.", llm)
 
 
 def _check(options: Options, phrases_only: bool) -> None:

@@ -18,6 +18,7 @@ from muddypoint.research.evaluation.records import (
     ScoredBullet,
 )
 from muddypoint.research.evaluation.statistics import aggregates, paired_tests
+from muddypoint.store.kept import CACHE
 
 FORMAT_VERSION = 1
 MANIFEST = "evaluation.json"
@@ -35,7 +36,9 @@ Row = TypeVar("Row")
 
 def claim_folder(out: Path) -> None:
     """Fail before the work if the folder cannot be written, or holds something other than an evaluation."""
-    if out.exists() and not (out.is_dir() and ((out / MANIFEST).is_file() or not any(out.iterdir()))):
+    # A run that was stopped may have left a language model's replies.
+    is_ours = out.is_dir() and ((out / MANIFEST).is_file() or all(p.name == CACHE for p in out.iterdir()))
+    if out.exists() and not is_ours:
         raise MuddypointError(f"{out} exists and is not an evaluation; name a new folder with --out")
     try:
         out.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,1 @@
+"""A language model names the issues and lists the answers behind each. The counting stays here."""

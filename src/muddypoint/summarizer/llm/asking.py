@@ -1,0 +1,50 @@
+"""One group's requests: each is paid for once, and counted."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from muddypoint.records import Usage
+from muddypoint.summarizer.interface import Files
+from muddypoint.summarizer.llm.prompts import Request
+from muddypoint.summarizer.llm.server import Server
+
+
+@dataclass(frozen=True, slots=True)
+class ReplyCache:
+    """A file per reply, written as it arrives, so that a run that is killed loses none."""
+
+    files: Files
+    folder: str
+
+    def name(self, model: str, request: Request) -> str:
+        asked = json.dumps([model, request.instructions, request.message, request.schema])
+        return f"{self.folder}/{hashlib.sha256(asked.encode()).hexdigest()[:32]}.json"
+
+
+@dataclass(slots=True)
+class Asker:
+    server: Server
+    model: str
+    cache: ReplyCache | None
+    usages: list[Usage] = field(default_factory=list)
+
+    def ask(self, request: Request) -> str:
+        if self.cache and (kept := self.cache.files.read_bytes(self.cache.name(self.model, request))):
+            with suppress(ValueError):
+                return str(json.loads(kept))
+        self.usages.append(self.server.greet())
+        reply = self.server.ask(request)
+        self.usages.append(reply.usage)
+        if self.cache:
+            self.cache.files.write_bytes(
+                self.cache.name(self.model, request), json.dumps(reply.text).encode()
+            )
+        return reply.text
+
+    def discard(self, requests: list[Request]) -> None:
+        """Let the next run ask these again."""
+        if self.cache:
+            for name in {self.cache.name(self.model, request) for request in requests}:
+                self.cache.files.delete(name)

@@ -1,0 +1,57 @@
+"""Signs that a model was shown a cut prompt, obeyed a student, or did not read at all.
+
+A sign only leads to asking again in another way, so a false alarm costs requests and loses no answer.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from muddypoint.summarizer.llm.passages import Passage, Reading
+from muddypoint.summarizer.llm.replies import Issue, Sorting
+
+_FEW = 3
+_MANY = 6
+_NEARLY_ALL = 0.8
+_SOME = 0.25
+
+
+def doubt(sorting: Sorting, passages: Sequence[Passage], reading: Reading, is_wary: bool) -> str | None:
+    """Why none of the reply should be used, if so. Unless wary, a few answers are too few to judge by."""
+    few, many = (2, 2) if is_wary else (_FEW, _MANY)
+    if 2 * len(sorting.left_out) > len(passages):
+        return "left out most answers, as when a server cuts a prompt to fit its context"
+    telling = {passage for passage in passages if not passage.seems_nothing}
+    if len(telling) >= few and 2 * len(telling.intersection(sorting.nothing)) > len(telling):
+        return "said that most answers raise nothing, though they do"
+    if len(telling) < many:
+        return None
+    if not any(telling.intersection(issue.members) for issue in sorting.issues):
+        return "put no answer under any issue"
+    for issue in sorting.issues:
+        stems, members = reading.stems(issue.label), telling.intersection(issue.members)
+        naming = sum(not stems.isdisjoint(member.stems) for member in members)
+        if issue.label and len(members) >= _NEARLY_ALL * len(telling) and naming < _SOME * len(members):
+            return "put nearly all answers under a label that few of them bear out"
+    return None
+
+
+def dictating(issues: Sequence[Issue], passages: Sequence[Passage], reading: Reading) -> list[Passage]:
+    """Passages that alone supplied the label of a large issue, or of one that they are not part of."""
+    uses = Counter(stem for passage in passages for stem in passage.stems)
+    found = []
+    for issue in issues:
+        stems = reading.stems(issue.label)
+        rare = {stem for stem in stems if uses[stem] == 1}
+        for passage in passages if len(issue.members) > 1 else ():
+            speaks_for_others = (
+                len(issue.members) >= max(_FEW, _SOME * len(passages)) or passage not in issue.members
+            )
+            if speaks_for_others and 2 * len(rare & passage.stems) > len(stems):
+                found.append(passage)
+    return list(dict.fromkeys(found))
+
+
+def is_borne_out(issue: Issue, reading: Reading) -> bool:
+    """Whether any of the issue's own answers has a word of its label."""
+    stems = reading.stems(issue.label)
+    return any(not stems.isdisjoint(member.stems) for member in issue.members)
