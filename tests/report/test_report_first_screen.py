@@ -38,8 +38,20 @@ def test_cards_have_points_and_leave_out_logistics_and_lone_students(read, said)
     assert texts("//*[@id='about-class']//a") == ["pace", "due date"]
 
 
-def test_without_stances_coursework_is_still_no_confusion(read, said):
-    texts = read({"1": [*said("exam", 4), *said("group mates", 3), *said("osmosis", 2)]})
+def test_a_stray_worry_among_highlights_does_not_displace_the_confusions(read, said):
+    liked = [*said("dice:interest", 9), *said("tries:unclear", 2)]
+    texts = read({"1": said("heaps:unclear", 6), ("2", "¿Qué te gustó?"): liked})
+    assert texts("//*[@class='issue']") == ["heaps"]
+
+
+def test_feedback_with_nothing_to_teach_leads_with_what_was_raised_most(read, said):
+    texts = read({("1", "Comments"): [*said("pace:complaint", 5), *said("the labs:praise", 4)]})
+    assert texts("//*[@id='next']//h2 | //*[@class='issue']") == ["Raised most", "the labs"]
+    assert texts("//*[@id='about-class']//a") == ["pace"]
+
+
+def test_coursework_is_no_confusion_whatever_its_stance(read, said):
+    texts = read({"1": [*said("exam:unclear", 4), *said("group mates", 3), *said("osmosis", 2)]})
     assert texts("//*[@class='issue']") == ["osmosis"]
     assert texts("//*[@id='about-class']//a") == ["exam", "group mates"]
 

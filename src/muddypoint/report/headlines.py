@@ -8,6 +8,7 @@ from muddypoint.report.course import Bullet, Lecture, Prompt
 from muddypoint.report.semester import Semester
 from muddypoint.report.themes import Asked, too_few
 
+Reason = Literal["not asked", "too few"]
 _MOST = 3
 
 
@@ -22,26 +23,24 @@ class Headlines:
     to_teach: bool
     cards: list[Bullet]
     about_class: list[Bullet]
-    why_earlier: Literal["not asked", "too few"] | None
+    why_earlier: Reason | None
 
     @classmethod
     def of(cls, semester: Semester) -> Self:
         thread, latest = semester.threads[0], semester.course.latest
         asked = _latest_with_enough(thread.asked) if thread.about_trouble else None
         lecture = asked.lecture if asked else latest
-        bullets = [bullet for bullet in lecture.bullets if bullet.stance == "unclear"]
-        if not asked:
-            bullets = lecture.prompts[0].bullets
+        confusions = [bullet for bullet in asked.bullets if bullet.stance == "unclear"] if asked else []
+        others = [bullet for bullet in lecture.prompts[0].bullets if not bullet.about_class]
+        # Feedback on a course may have complaints and praise, and nothing that was not understood.
+        to_teach = asked is not None and bool(confusions or not _largest(others))
+        reason: Reason = "too few" if latest in thread.lectures else "not asked"
         return cls(
             lecture,
-            to_teach=asked is not None,
-            cards=_largest(bullets),
+            to_teach=to_teach,
+            cards=_largest(confusions if to_teach else others),
             about_class=_largest(bullet for bullet in lecture.bullets if bullet.about_class),
-            why_earlier=None
-            if lecture is latest
-            else "too few"
-            if latest in thread.lectures
-            else "not asked",
+            why_earlier=None if lecture is latest else reason,
         )
 
     @property

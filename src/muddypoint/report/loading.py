@@ -86,12 +86,14 @@ def _by_group(rows: Iterable[Row]) -> defaultdict[tuple[str, str, str], list[Row
 
 
 def _prompts_about_trouble(groups: list[GroupRow], summaries: list[SummaryRow]) -> set[str]:
-    """A prompt is about trouble if its English says so, or if most of its answers, in any language, are."""
-    balance: Counter[str] = Counter()
+    """A prompt is about trouble if its wording says so, or if a third of its bullets' students raise some."""
+    students: Counter[str] = Counter()
+    troubled: Counter[str] = Counter()
     for row in summaries:
-        if row.stance:
-            balance[row.prompt] += row.supporters * (-1 if row.stance in ("interest", "praise") else 1)
-    return {row.prompt for row in groups if balance[row.prompt] > 0 or asks_for_trouble(row.prompt)}
+        students[row.prompt] += row.supporters
+        troubled[row.prompt] += row.supporters if row.stance in ("unclear", "complaint", "logistics") else 0
+    prompts = {row.prompt for row in groups}
+    return {one for one in prompts if 3 * troubled[one] >= students[one] > 0 or asks_for_trouble(one)}
 
 
 def _students(lecture: list[_Rows], trouble: set[str]) -> int:
@@ -149,10 +151,11 @@ def _prompt(rows: _Rows, about_trouble: bool, numbers: Mapping[str, int], langua
 
 
 def _bullet(row: SummaryRow, group: GroupRow, about_trouble: bool, answers: Answers, language: str) -> Bullet:
-    stance = row.stance
-    if stance is None and about_trouble:
-        # The paper's systems give no stance.
-        stance = "logistics" if Subject.of(row.phrase, language).coursework else "unclear"
+    # The paper's systems give no stance.
+    stance = row.stance or ("unclear" if about_trouble else None)
+    # "The exam" is nothing to teach again.
+    if stance == "unclear" and Subject.of(row.phrase, language).coursework:
+        stance = "logistics"
     return Bullet(
         lecture=row.lecture,
         prompt=row.prompt,

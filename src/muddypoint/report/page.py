@@ -37,6 +37,7 @@ def page_values(semester: Semester, key_of: Callable[[str], str] | None = None) 
             anchors.update({bullet: f"{anchors[prompt]}-{bullet.rank}" for bullet in prompt.bullets})
     # The first chart also shows participation. A question asked once has no history.
     threads = semester.threads[:1] + [thread for thread in semester.threads[1:] if len(thread.asked) > 1]
+    charts = [Chart.of(course, thread) for thread in threads]
     headings = [_column_heading(lecture) for lecture in course.lectures]
     return {
         "course": course,
@@ -45,7 +46,7 @@ def page_values(semester: Semester, key_of: Callable[[str], str] | None = None) 
         "headlines": Headlines.of(semester),
         "anchors": anchors,
         "answers": lambda listed, rank=None: _answers(listed, rank, key_of),
-        "charts": [Chart.of(course, thread) for thread in threads],
+        "charts": charts[:1] + [chart for chart in charts[1:] if chart.lines],
         "headings": headings,
         "longest_word": max(map(len, " ".join(headings).split())),
         "editing": key_of is not None,

@@ -36,13 +36,16 @@ class Semester:
 
 
 def follow(course: Course) -> Semester:
-    """A bullet goes by its own stance, so one open question can feed two threads."""
+    """An open question can feed two threads.
+
+    A stray worry among what students liked stays with its prompt, or its lecture would seem to have asked.
+    """
     questions: defaultdict[str | None, dict[Lecture, list[tuple[Prompt, list[Bullet]]]]] = defaultdict(dict)
     for lecture in course.lectures:
         for prompt in lecture.prompts:
-            trouble = [bullet for bullet in prompt.bullets if bullet.about_trouble]
-            others = [bullet for bullet in prompt.bullets if not bullet.about_trouble]
-            if trouble or prompt.about_trouble:
+            trouble = [bullet for bullet in prompt.bullets if bullet.about_trouble and prompt.about_trouble]
+            others = [bullet for bullet in prompt.bullets if bullet not in trouble]
+            if prompt.about_trouble:
                 questions[None].setdefault(lecture, []).append((prompt, trouble))
             if others or not prompt.about_trouble:
                 wording = "".join(filter(str.isalnum, prompt.text.casefold()))

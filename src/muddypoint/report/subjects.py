@@ -15,9 +15,9 @@ from muddypoint.text.words import NON_CONTENT_WORDS, VAGUE_WORDS, stem, word_set
 
 # Every lecture has its own quiz and its own formula, so such a word does not say which issue is meant.
 _COURSEWORK = word_set("""
-    activity assignment clicker deadline exam feedback grade group hat homework iclicker lab logistics
-    midterm milestone poll presentation project pset quiz reading recitation rubric schedule submission submit
-    team teammate test textbook tophat video worksheet
+    activity assignment deadline exam feedback grade group homework lab logistics midterm milestone
+    presentation project pset quiz reading recitation rubric schedule submission submit team teammate test
+    textbook video worksheet
 """)
 _ROUTINE = word_set("""
     algorithm application approach basics book calculate calculation chapter code component conceptual data
@@ -25,6 +25,7 @@ _ROUTINE = word_set("""
     final formula graph handout implementation inclass instruction instructor mates math method module
     notation note picture powerpoint ppt practice proof purpose requirement slide solution step ta task
     teacher terminology top upcoming value vocabulary
+    clicker hat iclicker poll tophat
 """)
 # A tool is used all semester, for one thing after another.
 _TOOLS = word_set("brightspace canvas excel gradescope java jupyter matlab moodle python rstudio zoom")
