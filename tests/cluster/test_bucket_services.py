@@ -10,11 +10,13 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 import pytest
 import trustme
 
+from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
 from muddypoint.reading import find_files
 from muddypoint.reading.buckets import google, retrying
 from muddypoint.reading.files import read_bytes
 from muddypoint.store import lease
+from muddypoint.store.inbox import list_inputs
 from muddypoint.store.opening import open_store
 
 PAGE = 2
@@ -101,6 +103,11 @@ def test_an_account_limited_to_the_stores_folder_can_create_and_use_it(service):
         open_store("s3://university/other", "key"),
     ):
         pass
+
+
+def test_such_an_accounts_empty_inbox_is_no_fault(service):
+    service.limited_to = "inbox/"
+    assert list_inputs(Config(("s3://university/inbox",), "store")) == ([], [])
 
 
 @pytest.mark.parametrize("status", [429, 503])

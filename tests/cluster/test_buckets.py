@@ -6,12 +6,14 @@ import pickle
 import pytest
 import requests
 
+from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
 from muddypoint.reading import find_files
 from muddypoint.reading.buckets import retrying
 from muddypoint.reading.files import read_bytes
 from muddypoint.reading.filesystems import filesystem_for
 from muddypoint.store.folder import Store
+from muddypoint.store.inbox import list_inputs
 from muddypoint.store.opening import open_store
 
 ODD_NAMES = ["Été 2026/week 1.csv", "a#b?c.csv", "100%25 [final].csv", "x+y&z=1.csv"]
@@ -106,6 +108,8 @@ def test_a_wrong_secret_is_not_taken_for_a_missing_file(s3, monkeypatch):
 def test_a_missing_bucket_is_named(s3):
     with pytest.raises(MuddypointError, match="no such bucket"), open_store("s3://nonesuch/out", "key"):
         pass
+    [problem] = list_inputs(Config(("s3://nonesuch/inbox",), "store")).problems
+    assert "no such bucket" in problem
 
 
 def test_a_server_that_is_down_is_not_taken_for_an_empty_store(monkeypatch, closed_endpoint):
