@@ -12,12 +12,18 @@ from muddypoint.errors import MuddypointError
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import ReadOptions, find_files, read_records
 from muddypoint.reading.kafka.messages import Message, read_message
+from muddypoint.settings import Settings
+from muddypoint.store.committing import CourseOutcome
+from muddypoint.store.deriving import Engine
+from muddypoint.store.forgetting import Target, forget
 from muddypoint.store.readings import read_reading
 from muddypoint.store.runs import Run
 from muddypoint.store.streams import take_messages
 from muddypoint.store.updating import updating
+from muddypoint.store.vault import Vault
 
-KEY = Pseudonymizer.load()
+KEY = Vault(Pseudonymizer.load()).for_reading()
+STUDENTS = [(1, "s1001"), (1, "s1002"), (2, "s1001")]
 URL = "kafka://127.0.0.1:9092/answers"
 
 
@@ -26,9 +32,9 @@ def read(record, offset=0, options=None):
     return message, read_message(message, "answers", options or ReadOptions(), KEY)
 
 
-def deliver(store, messages):
+def deliver(store, messages, options=None):
     """Gives each course's stored rows."""
-    with updating(store, Run("watch")) as update:
+    with updating(store, Run("watch"), options) as update:
         take_messages(update.intake, URL, messages)
         update.save()
         return {
@@ -70,6 +76,26 @@ def test_next_years_first_lecture_is_not_this_years(tmp_path):
         record = {"course": "Art", "lecture": 1, "response": "hue", "submitted_at": f"{day}T10:0{offset}:00Z"}
         stored = deliver(tmp_path, [read(record, offset)])
     assert {course: len(rows) for course, rows in stored.items()} == {"Art (2025-09)": 2, "Art (2026-09)": 3}
+
+
+@pytest.mark.parametrize("table", ["STAT 101", "STATS 101"])
+def test_an_ignored_question_stays_out_even_if_its_course_is_misspelt(tmp_path, table):
+    options = ReadOptions(courses={table: {"ignore_columns": ["Anything private?"]}})
+    asked = {"Anything private?": "my secret", "What was confusing?": "residuals"}
+    records = [{"course": "STAT 101", "lecture": 1, "prompt": q, "response": a} for q, a in asked.items()]
+    stored = deliver(tmp_path, [read(record, n, options) for n, record in enumerate(records)], options)
+    assert [row.text for row in stored["STAT 101"]] == ["residuals"]
+
+
+def test_a_forgotten_students_later_messages_are_left_out(tmp_path):
+    records = [
+        {"course": "Art", "lecture": n, "student": s, "response": s[-1] + " hues"} for n, s in STUDENTS
+    ]
+    messages = [read(record, offset) for offset, record in enumerate(records)]
+    deliver(tmp_path, messages[:2])
+    idle = Engine(Settings(), "", lambda store, tasks, vault: [CourseOutcome(task.course) for task in tasks])
+    forget(str(tmp_path), [Target(student="s1001")], idle)
+    assert [row.text for row in deliver(tmp_path, messages)["Art"]] == ["2 hues"]
 
 
 def test_without_a_lecture_the_local_date_names_it():

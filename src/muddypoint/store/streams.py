@@ -6,7 +6,7 @@ The offsets are saved in the same write as the answers, so no kill can come betw
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from muddypoint.reading import FileContents
+from muddypoint.reading import FileContents, FileReport, ReadOptions
 from muddypoint.reading.kafka.messages import Message
 from muddypoint.reading.rows import nth_copy
 from muddypoint.records import Response
@@ -15,6 +15,7 @@ from muddypoint.store.history import File, History
 from muddypoint.store.intake import Intake
 from muddypoint.store.places import place_of_given
 from muddypoint.store.readings import read_reading
+from muddypoint.store.withholding import refusal
 
 
 def stored_offsets(history: History | None) -> dict[str, int]:
@@ -30,6 +31,7 @@ def take_messages(intake: Intake, source: str, messages: Sequence[tuple[Message,
     offsets = stored_offsets(intake.filing.history)
     if not (new := [(m, contents) for m, contents in messages if m.offset >= offsets.get(m.log, 0)]):
         return
+    new = [(message, _unless_withheld(message, contents, intake.options)) for message, contents in new]
     filing, identities = intake.filing, defaultdict[str, set[str]](set)
     responses = [response for _, contents in new for response in contents.responses]
     rejects = [(reject.row, reject.reason) for _, contents in new for reject in contents.rejects]
@@ -45,6 +47,13 @@ def take_messages(intake: Intake, source: str, messages: Sequence[tuple[Message,
     file.responses = sum(part.rows for part in file.versions[-1].parts)
     left_out = filing.counts.pop("forgotten", 0)
     intake.run.count({"responses": len(responses), "rejects": len(rejects), "forgotten": left_out})
+
+
+def _unless_withheld(message: Message, contents: FileContents, options: ReadOptions) -> FileContents:
+    """One message need not hold an ignored question, so only a misspelt course is suspect."""
+    if reason := refusal(contents, options, has_matched=lambda name: True):
+        return FileContents([], [message.reject(reason)], FileReport(""))
+    return contents
 
 
 def _copies_held(store: Store, file: File, courses: set[str]) -> Counter[str]:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import FileContents, FileReport, ReadOptions, read_records
 from muddypoint.reading.formats import parse_json
+from muddypoint.reading.table import NO_ANSWERS
 from muddypoint.records import Reject, Response
 
 
@@ -22,6 +23,9 @@ class Message:
     def log(self) -> str:
         return log_name(self.topic_id, self.partition)
 
+    def reject(self, reason: str) -> Reject:
+        return Reject("", self.offset, f"{reason} (partition {self.partition})")
+
 
 def log_name(topic_id: str, partition: int) -> str:
     """What an offset counts the messages of."""
@@ -34,15 +38,15 @@ def read_message(message: Message, topic: str, options: ReadOptions, key: Pseudo
         record = parse_json(message.content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         record = None
-    if isinstance(record, dict) and record:
-        responses, rejects, report = read_records([record], topic, options, key, with_identities=True)
-    else:
-        reason = "the message is not a JSON object with fields, in UTF-8"
-        responses, rejects, report = [], [Reject(topic, None, reason)], FileReport(topic)
+    if not (isinstance(record, dict) and record):
+        reject = message.reject("the message is not a JSON object with fields, in UTF-8")
+        return FileContents([], [reject], FileReport(topic))
+    responses, rejects, report = read_records([record], topic, options, key, with_identities=True)
+    if report.error and report.error.startswith(NO_ANSWERS):
+        rejects = [Reject(topic, None, "the message has no answer, or only one to an ignored question")]
     if report.lecture_from == "file":
         responses = [_dated(response, options) for response in responses]
-    rejects = [Reject(topic, message.offset, f"{r.reason} (partition {message.partition})") for r in rejects]
-    return FileContents(responses, rejects, report)
+    return FileContents(responses, [message.reject(one.reason) for one in rejects], report)
 
 
 def _dated(response: Response, options: ReadOptions) -> Response:
