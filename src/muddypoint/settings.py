@@ -67,12 +67,14 @@ class Settings:
             _check_url(self.llm_url, self.llm_allow_http)
 
     def for_course(self, course: str) -> "Settings":
-        """A name also stands for that course's terms, such as "STAT 101 (Fall 2026)"."""
-        if not self.courses:
-            return self
-        own = {loosely(name): settings for name, settings in self.courses}
+        name = self.name_for(course)
+        return replace(self, courses=()) if name is None else dict(self.courses)[name]
+
+    def name_for(self, course: str) -> str | None:
+        """The name in `courses` that applies. "STAT101" does to "STAT 101" and "STAT 101 (Fall 2026)"."""
+        names = {loosely(name): name for name, _ in self.courses}
         without_term = re.sub(r" \([^()]*\)$", "", course)
-        return own.get(loosely(course)) or own.get(loosely(without_term)) or replace(self, courses=())
+        return names.get(loosely(course)) or names.get(loosely(without_term))
 
     def in_use(self) -> list["Settings"]:
         """Every setting that some course may have."""

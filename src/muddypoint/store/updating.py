@@ -27,6 +27,7 @@ from muddypoint.store.runs import Run
 from muddypoint.store.selection import EVERYTHING, Selection
 from muddypoint.store.tables import FILES, REJECTS, FileRow, RejectRow
 from muddypoint.store.vault import Vault
+from muddypoint.store.withholding import check_kept_from_llm
 
 # `files` and `rejects` each keep all the history's inputs in one part.
 _ALL_INPUTS = ""
@@ -75,6 +76,8 @@ class Update:
         """The courses to derive. `redo_all` adds those of other settings, `check` those that lost a file."""
         known, sources = tasks_of(self.history), frozenset(self.run.sources)
         self._names = {task.name for task in known.values()}
+        if self.run.command != "forget":
+            check_kept_from_llm(engine.settings, known)
         spoiled = self.ledger.spoiled(self.store, engine) if check else set()
         logs, tasks = Logs(self.store), []
         orphan_logs = logs.orphans(known)

@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Collection
 from pathlib import PurePosixPath
 
+from muddypoint.errors import SetupError
 from muddypoint.reading import FileContents, ReadOptions
 from muddypoint.reading.ignoring import matches, unmatched
 from muddypoint.reading.options import CourseOptions
+from muddypoint.settings import LLM, Settings
 
 _TYPO_LIKENESS = 0.7
 _FOLDERS_ASKED = 2
@@ -39,6 +41,20 @@ def refusal(contents: FileContents, options: ReadOptions, has_matched: Callable[
                     f'If that is another course, add an empty [courses."{course}"]'
                 )
     return None
+
+
+def check_kept_from_llm(settings: Settings, courses: Collection[str]) -> None:
+    """Stop if a table that keeps a course from the language model matches none, but nearly matches one."""
+    applying = {settings.name_for(course) for course in courses}
+    for name, own in settings.courses if settings.system == LLM else ():
+        if own.system == LLM or name in applying:
+            continue
+        for course in sorted(courses):
+            if settings.name_for(course) is None and _is_misspelling(name, course):
+                raise SetupError(
+                    f'[courses."{name}"] keeps answers from the model, but the course is {course!r}. '
+                    f'Correct the name. If that is another course, give [courses."{course}"] system = "llm"'
+                )
 
 
 def _withholds(settings: CourseOptions, prompts: Collection[str]) -> bool:

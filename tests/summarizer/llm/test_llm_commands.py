@@ -165,6 +165,14 @@ def test_a_wrong_key_of_a_course_is_named(config, line, message):
     assert message in result.output
 
 
+def test_a_misspelt_course_that_is_kept_from_the_model_stops_the_run(server, config):
+    config.write_text(
+        f'system = "llm"\nllm_model = "m"\n{config.read_text()}[courses."LAWS 5"]\nsystem = "default"'
+    )
+    assert "but the course is 'LAW 5'" in run("nightly", config).output
+    assert not server.asked
+
+
 def test_a_url_without_the_system_is_refused(server, export, store):
     result = run("summarize", export, "--out", store, *server.flags[2:])
     assert "--llm-url needs --system llm" in result.output
