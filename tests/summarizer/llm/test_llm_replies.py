@@ -150,6 +150,12 @@ def test_a_useless_model_gives_the_embedded_summary_after_few_requests(server, a
     assert len(server.asked) < 25
 
 
+def test_a_small_class_is_not_lumped_under_no_label(server):
+    server.reply = lambda asked: {"issues": [{"label": "", "answers": [*asked.texts]}]}
+    summary = server.summarize(["recursion", "the base case of recursion", "pointers", "Nothing"])
+    assert isinstance(summary, Failed)
+
+
 def test_a_large_class_is_split_and_every_answer_assigned(server, counts):
     def requests_for(students):
         del server.asked[:]

@@ -21,16 +21,16 @@ def doubt(sorting: Sorting, passages: Sequence[Passage], reading: Reading, is_wa
     if 2 * len(sorting.left_out) > len(passages):
         return "left out most answers, as when a server cuts a prompt to fit its context"
     telling = {passage for passage in passages if not passage.seems_nothing}
-    if len(telling) >= few and 2 * len(telling.intersection(sorting.nothing)) > len(telling):
-        return "said that most answers raise nothing, though they do"
-    if len(telling) < many:
+    if len(telling) < few:
         return None
-    if not any(telling.intersection(issue.members) for issue in sorting.issues):
+    if 2 * len(telling.intersection(sorting.nothing)) > len(telling):
+        return "said that most answers raise nothing, though they do"
+    if len(telling) >= many and not any(telling.intersection(issue.members) for issue in sorting.issues):
         return "put no answer under any issue"
     for issue in sorting.issues:
         stems, members = reading.stems(issue.label), telling.intersection(issue.members)
         naming = sum(not stems.isdisjoint(member.stems) for member in members)
-        if issue.label and len(members) >= _NEARLY_ALL * len(telling) and naming < _SOME * len(members):
+        if len(members) >= _NEARLY_ALL * len(telling) and naming < _SOME * len(members):
             return "put nearly all answers under a label that few of them bear out"
     return None
 
