@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
-# Named columns that broadcast to one shape.
+# Named columns that broadcast to one shape. A name that ends in "[]" has a vector in each place.
 Features = Mapping[str, ArrayLike]
 
 
@@ -42,6 +42,12 @@ def _reduce_by(operation: np.ufunc, labels: Ints, values: NDArray[Any], count: i
         starts = (np.cumsum(sizes) - sizes)[sizes > 0]
         result[sizes > 0] = operation.reduceat(values[order].astype(np.float32, copy=False), starts)
     return result
+
+
+def softmax(logits: Floats) -> Floats:
+    """Along the last axis."""
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 def sigmoid(logits: Floats) -> Floats:

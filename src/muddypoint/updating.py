@@ -23,12 +23,16 @@ from muddypoint.store.runs import Run
 from muddypoint.store.updating import updating
 from muddypoint.store.vault import Vault
 from muddypoint.summarizer.interface import System
+from muddypoint.summarizer.model.folder import ModelFolder
 from muddypoint.summarizer.systems import load_system, prepare
 
 
 def engine_with(settings: Settings, run: RunTasks) -> Engine:
     """Raises if the model or the encoder cannot be had."""
-    return Engine(settings, prepare(settings), run, _published, report.INDEX, partial(_estimate, settings))
+    notice = ModelFolder.open(settings.model).notice()
+    return Engine(
+        settings, prepare(settings), run, _published, report.INDEX, partial(_estimate, settings), notice
+    )
 
 
 def in_process(settings: Settings, *, must_finish: bool = False) -> Engine:

@@ -36,6 +36,7 @@ class Engine:
     published: Callable[[str], list[str]] = lambda course: []
     index: str | None = None
     estimate: Callable[[Group], Usage] = lambda group: Usage()
+    notice: str | None = None
 
     def recipe(self, course: str) -> str:
         return kept.recipe(self.settings.for_course(course), self.model)

@@ -120,6 +120,8 @@ class Update:
         self.run.system, self.run.model = engine.settings.system, engine.model
         if self.run.system == LLM:
             self.run.model = str(engine.settings.llm_model)
+        if engine.notice and engine.notice not in self.run.notices:
+            self.run.notices.append(engine.notice)
         self.save()
         if check:
             sweep(self.store, self.history)

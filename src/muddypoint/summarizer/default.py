@@ -1,43 +1,59 @@
-"""The default summarizer: learned labels, learned support, and communities around the best labels."""
+"""The default summarizer: CRF phrases, learned pair similarity, communities on a graph, and labels."""
 
-from collections.abc import Callable
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from itertools import compress
 
-import numpy as np
-
-from muddypoint.records import Group, Summary
+from muddypoint.arrays import Flags
+from muddypoint.records import Group, Response, Summary
 from muddypoint.settings import Settings
-from muddypoint.summarizer.communities.graph import issue_graph
-from muddypoint.summarizer.communities.seeded import Community, seeded_communities
-from muddypoint.summarizer.encoding.encoder import Encoder, load_encoder
+from muddypoint.summarizer.communities.support import Community, find_communities
+from muddypoint.summarizer.encoding.files import Release
 from muddypoint.summarizer.interface import System
-from muddypoint.summarizer.labels.bullets import rank_bullets
-from muddypoint.summarizer.labels.mentions import find_support
-from muddypoint.summarizer.labels.wording import label_text
+from muddypoint.summarizer.labels.bullets import make_bullets
+from muddypoint.summarizer.labels.features import Setting
+from muddypoint.summarizer.learned import Learned, Networks, release_for
 from muddypoint.summarizer.model.folder import ModelFolder
-from muddypoint.summarizer.model.network import Network
-from muddypoint.summarizer.model.parts import Part, Weights
-from muddypoint.summarizer.phrases.candidates import Candidates
-from muddypoint.summarizer.phrases.content import Content
-from muddypoint.summarizer.phrases.contrasts import Contrasts
-from muddypoint.summarizer.phrases.crf import Tagger
-from muddypoint.summarizer.phrases.extractor import Described
-from muddypoint.summarizer.phrases.shortlist import Shortlist
-from muddypoint.summarizer.similarity.scoring import Scored, score_pairs
-from muddypoint.text.answers import Answers
+from muddypoint.summarizer.phrases.clauses import Clause
+from muddypoint.summarizer.phrases.extraction import start_extracting
+from muddypoint.summarizer.similarity.scoring import Pairs
+from muddypoint.text.languages import language_of
 
 
-class Scorers(Part, frozen=True):
-    probe: Weights
-    labels: Network
-    support: Network
-    same: Network
+@dataclass(frozen=True, slots=True, repr=False)
+class Phrases:
+    """`writers` has the responses behind each distinct answer, which the clauses number."""
+
+    group: Group
+    language: str
+    writers: Sequence[Sequence[Response]]
+    nothing_ids: frozenset[str]
+    concern_ids: frozenset[str]
+    clauses: Sequence[Clause]
+
+    def __len__(self) -> int:
+        return len(self.clauses)
+
+    @property
+    def copies(self) -> list[int]:
+        return list(map(len, self.writers))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
+class Scored:
+    phrases: Phrases
+    pairs: Pairs
+
+    def __len__(self) -> int:
+        return self.pairs.chances.size
+
+
+@dataclass(frozen=True, slots=True, repr=False)
 class Clustered:
-    shortlist: Shortlist
+    phrases: Phrases
     communities: list[Community]
 
     def __len__(self) -> int:
@@ -45,42 +61,74 @@ class Clustered:
 
 
 @dataclass(frozen=True)
-class DefaultSystem(System[Shortlist, Scored, Clustered]):
-    encoder: Encoder
-    tagger: Tagger
-    scorers: Scorers
+class DefaultSystem(System[Phrases, Scored, Clustered]):
+    """`learned` is asked only for the encoders that the groups' languages need."""
+
+    learned: Callable[[Release], Learned]
+    encoder: str | None
     model_id: str
     bullets: int = 5
 
-    def extract(self, group: Group) -> Shortlist:
+    def extract(self, group: Group) -> Phrases:
         return self.start(group)()
 
-    def start(self, group: Group) -> Callable[[], Shortlist]:
-        return partial(self.shortlist, Content.of(Answers.of(group), self.encoder))
+    def start(self, group: Group) -> Callable[[], Phrases]:
+        by_text = defaultdict(list)
+        for response in group.responses:
+            by_text[response.text].append(response)
+        language = language_of(list(by_text), group.key.prompt)
+        learned = self.learned(release_for(language))
+        encoder = learned.encoder(self.encoder)
+        extracting = start_extracting(list(by_text), group.key.prompt, language, encoder, learned.networks)
 
-    def shortlist(self, content: Content) -> Shortlist:
-        candidates = Candidates.of(content)
-        if not candidates:
-            return Shortlist(content, candidates, Contrasts.of(content), {}, np.zeros(0), np.zeros(0))
-        described = Described.of(content, candidates, self.tagger, self.scorers.probe)
-        return described.shortlist(self.scorers.labels, self.bullets)
+        def finish() -> Phrases:
+            found = extracting()
+            writers = [by_text[text] for text in found.texts]
+            return Phrases(
+                group,
+                language,
+                writers,
+                _ids(writers, found.nothing),
+                _ids(writers, found.concern),
+                found.clauses,
+            )
 
-    def score(self, phrases: Shortlist) -> Scored:
-        return score_pairs(phrases, self.scorers.support, self.scorers.same)
+        return finish
+
+    def score(self, phrases: Phrases) -> Scored:
+        return Scored(phrases, self._networks(phrases).similarity.score(phrases.clauses, phrases.copies))
 
     def cluster(self, pairs: Scored) -> Clustered:
-        return Clustered(pairs.shortlist, seeded_communities(issue_graph(pairs), max(self.bullets, 5)))
+        phrases = pairs.phrases
+        return Clustered(
+            phrases, find_communities(pairs.pairs, phrases.copies, self._networks(phrases).issues)
+        )
 
     def represent(self, communities: Clustered) -> Summary:
-        shortlist, answers = communities.shortlist, communities.shortlist.content.answers
-        labels = [label_text(shortlist, community.label) for community in communities.communities]
-        support = find_support(shortlist, communities.communities)
-        bullets = rank_bullets(answers, zip(labels, support, strict=True), self.bullets)
-        return Summary(answers.group, bullets, answers.nothing_ids, "default", self.model_id)
+        phrases = communities.phrases
+        setting = Setting.of(phrases.clauses, phrases.group.key.prompt, phrases.language)
+        labeller = self._networks(phrases).labeller
+        bullets = make_bullets(communities.communities, phrases.writers, setting, labeller, self.bullets)
+        return Summary(
+            phrases.group,
+            bullets,
+            phrases.nothing_ids,
+            "default",
+            self.model_id,
+            concern_ids=phrases.concern_ids,
+        )
+
+    def _networks(self, phrases: Phrases) -> Networks:
+        return self.learned(release_for(phrases.language)).networks
+
+
+def _ids(writers: Sequence[Sequence[Response]], flags: Flags) -> frozenset[str]:
+    return frozenset(response.response_id for own in compress(writers, flags) for response in own)
 
 
 def load(settings: Settings, model: ModelFolder) -> DefaultSystem:
-    tagger, scorers = model.read("tagger", Tagger), model.read("default", Scorers)
+    if notice := model.notice():
+        warnings.warn(notice, stacklevel=1)
     return DefaultSystem(
-        load_encoder(settings.encoder), tagger, scorers, model.fingerprint(), settings.bullets
+        cache(partial(Learned.read, model)), settings.encoder, model.fingerprint(), settings.bullets
     )

@@ -1,4 +1,4 @@
-"""Summarizers: each is the same four stages, composed from different parts."""
+"""Finding and loading a summarizer. Each is the same four stages, composed from different parts."""
 
 import importlib
 import threading
@@ -9,8 +9,6 @@ from muddypoint.summarizer.encoding.files import find_encoder
 from muddypoint.summarizer.interface import System
 from muddypoint.summarizer.model.folder import ModelFolder
 
-__all__ = ["System", "load_system", "prepare"]
-
 _LOADING = threading.Lock()
 
 
@@ -18,9 +16,8 @@ def prepare(settings: Settings) -> str:
     """Fail early on a bad model, or a missing WordNet or encoder (downloaded if need be). Returns the id."""
     model_id = ModelFolder.open(settings.model).fingerprint()
     for own in settings.in_use():
-        if own.system in ("default", LLM):
-            find_encoder(own.encoder)
-        else:
+        find_encoder(own.encoder)
+        if own.system not in ("default", LLM):
             load_system(own)
     return model_id
 

@@ -14,7 +14,10 @@ ENGLISH = "en"
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+(?:'\p{L}+)?|[\p{Han}\p{Hangul}]")
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}\p{Greek}\p{Common}]|\p{Greek}{4}")
+# The jargon of law and medicine, not a language that a class writes in.
+_LATIN = "la"
 _FOREIGN_ANSWERS = 0.2
+_WITH_SMALL_WORDS = 0.3
 _ENGLISH_WORDS = 0.65
 _SAMPLE_ANSWERS = 300
 _SAMPLE_CHARACTERS = 300
@@ -27,16 +30,25 @@ def language_of(answers: Sequence[str], prompt: str = "") -> str:
     if not foreign or len(foreign) < _FOREIGN_ANSWERS * len(sample):
         return ENGLISH
     text = "\n".join([*foreign, prompt if _looks_foreign(prompt) else ""])
-    words = set(_WORD.findall(text.lower())) - dictionary(ENGLISH).keys()
     has_other_script = bool(_OTHER_SCRIPT.search(text))
     # Jargon such as "matlab" or "mens rea" is not in the dictionary either, but has no small foreign words.
-    possible = [code for code in stopwordsiso.langs() - {ENGLISH} if not words.isdisjoint(stop_words(code))]
+    asking, *writing = (_not_english(one) for one in (prompt, *foreign))
+    possible = [
+        code
+        for code in stopwordsiso.langs() - {ENGLISH, _LATIN}
+        if (_looks_foreign(prompt) and asking & stop_words(code))
+        or sum(bool(words & stop_words(code)) for words in writing) >= _WITH_SMALL_WORDS * len(writing)
+    ]
     if not (possible or has_other_script):
         return ENGLISH
     import py3langid  # It takes half a second to load.
 
     language: str = py3langid.classify(text)[0]
     return language if language in possible or has_other_script else ENGLISH
+
+
+def _not_english(text: str) -> set[str]:
+    return {word for word in _WORD.findall(text.lower()) if word not in dictionary(ENGLISH)}
 
 
 def _looks_foreign(text: str) -> bool:

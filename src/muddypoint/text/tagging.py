@@ -1,13 +1,10 @@
 """Tokens with their offsets, stems, parts of speech and chunk tags."""
 
 import threading
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
-from muddypoint.text.sentences import sentence_spans
 from muddypoint.text.tokens import lower_case, token_spans
 from muddypoint.text.words import stem
 
@@ -39,11 +36,6 @@ class Tagged:
 
         tagged = [[word, tag] for word, tag in zip(self.words, self.tags, strict=True)]
         return [chunk for _, _, chunk, *_ in parser.find_chunks(tagged)]
-
-    def sentences(self) -> list[range]:
-        """Token ranges, each with its closing mark."""
-        starts = [bisect_left(self.spans, (start, start)) for start, _ in sentence_spans(self.text)[1:]]
-        return [range(a, b) for a, b in pairwise([0, *starts, len(self.words)]) if a < b]
 
     def offsets(self, tokens: range) -> tuple[int, int]:
         return self.spans[tokens[0]][0], self.spans[tokens[-1]][1]

@@ -12,14 +12,15 @@ from muddypoint import MuddypointError, summarize
 from muddypoint.cli.main import cli
 from muddypoint.learning.corpus.reading import read_corpus
 from muddypoint.learning.training.tagger import attributes, fit_crf, tagger_of
+from muddypoint.research.paper.answers import Answers
 from muddypoint.research.paper.training.highlights import merged_group
 from muddypoint.summarizer.model.folder import SHIPPED, ModelFolder
 from muddypoint.summarizer.phrases.crf import TAGS, tagged_spans
-from muddypoint.summarizer.phrases.token_features import WORD_FEATURES
-from muddypoint.text.answers import Answers
 from muddypoint.text.tagging import tag
 
 CORPUS = Path(__file__).parents[3] / "sample_data" / "corpus"
+WRITTEN = Path(__file__).parents[3] / "training_data"
+FORMAT_1 = Path(__file__).parent / "model_format_1"
 
 
 def train(corpus, out, *options):
@@ -43,7 +44,7 @@ def test_a_trained_model_summarizes(model):
     summary = summarize(
         ["hash tables", "the hash tables", "I didn't get hash tables", "recursion"], model=model
     )
-    assert (summary.bullets[0].phrase, summary.bullets[0].supporters) == ("hash tables", 3)
+    assert "hash tables" in summary.bullets[0].phrase and summary.bullets[0].supporters == 3
     assert summary.model != summarize(["loops"]).model
 
 
@@ -57,18 +58,15 @@ def test_no_word_sequence_from_fewer_than_three_courses_is_stored(model):
     for row in csv.DictReader((CORPUS / "responses.csv").open(encoding="utf-8", newline="")):
         written[row["course"]] += f" < < {' '.join(tag(row['response']).words)} > > "
     values = json.loads((model / "tagger.json").read_text("utf-8"))["values"]
-    stored = [value for name in WORD_FEATURES for value in values.get(name, ())]
+    stored = [value for name in values if name.startswith("word") for value in values[name]]
     assert stored and all(f" {value} " in text for value in stored for text in written.values())
-    assert set(json.loads((model / "default.json").read_text("utf-8"))) == {
-        "probe",
-        "labels",
-        "support",
-        "same",
-    }
+    values = json.loads((model / "english.json").read_text("utf-8"))["marker"]["tagger"]["values"]
+    stored = [value for name in values if name.startswith("word") for value in values[name]]
+    assert stored and all(f" {value} " in text for value in stored for text in written.values())
 
 
 def test_the_shipped_model_is_small_plain_and_private():
-    assert sum(file.stat().st_size for file in SHIPPED.glob("*.json")) < 5_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.glob("*.*")) < 10_000_000
     assert json.loads((SHIPPED / "model.json").read_text())["min_courses"] >= 3
 
 
@@ -113,7 +111,8 @@ def test_a_folder_that_is_not_a_model_is_never_overwritten(corpus):
     ("file", "text", "message"),
     [
         ("model.json", '{"muddypoint_model": 99}', "format 99"),
-        ("default.json", "{", "damaged"),
+        ("english.json", "{", "damaged"),
+        ("english.safetensors", "not tensors", "damaged"),
         ("tagger.json", '{"values": {"word": ["a"]}, "weights": [], "transitions": []}', "damaged"),
     ],
 )
@@ -121,4 +120,49 @@ def test_a_damaged_or_newer_model_is_refused(model, tmp_path, file, text, messag
     copy = shutil.copytree(model, tmp_path / "copy")
     (copy / file).write_text(text)
     with pytest.raises(MuddypointError, match=message):
-        summarize(["loops"], model=copy)
+        summarize(["loops"], model=copy, system="sequencesum")
+
+
+@pytest.fixture
+def references(tmp_path):
+    """Twelve English classes, with lists of students and no highlights or stances."""
+    (folder := tmp_path / "references").mkdir()
+    lines = map(json.loads, (WRITTEN / "references.jsonl").read_text("utf-8").splitlines())
+    records = [record for record in lines if record["course"].startswith("en")][:12]
+    for record in records:
+        record["bullets"] = [{"phrase": b["phrase"], "students": b["students"]} for b in record["bullets"]]
+    (folder / "references.jsonl").write_text("\n".join(map(json.dumps, records)))
+    shutil.copyfile(WRITTEN / "responses.csv", folder / "responses.csv")
+    return folder
+
+
+def test_references_alone_train_the_default_and_the_run_says_what_they_cannot_teach(references, tmp_path):
+    result = train(references, tmp_path / "model")
+    assert result.exit_code == 0, result.output
+    assert "phrases, stances, concerns: those come from the shipped model" in result.output
+    summary = summarize(["hash tables", "the hash tables", "Nothing"], model=tmp_path / "model")
+    assert (summary.bullets[0].supporters, summary.nothing) == (2, 1)
+    with pytest.raises(MuddypointError, match=r"annotations\.jsonl"):
+        summarize(["loops"], model=tmp_path / "model", system="cdsum")
+
+
+def test_an_unknown_student_in_a_reference_is_named(references, tmp_path):
+    path = references / "references.jsonl"
+    path.write_text(path.read_text().replace('"s1"', '"nobody"', 1))
+    assert (
+        "references.jsonl, line 1: unknown student 'nobody'" in train(references, tmp_path / "model").output
+    )
+
+
+def test_tuning_needs_examples_of_everything(references, tmp_path):
+    result = train(references, tmp_path / "model", "--tune-encoder")
+    assert result.exit_code == 1 and "training_data" in result.output
+
+
+def test_a_model_of_format_1_runs_and_the_run_says_what_it_borrows(tmp_path, write_csv):
+    answers = write_csv(tmp_path / "answers.csv", [("c", "1", s, "the hash tables") for s in "abc"])
+    for system in ("default", "sequencesum"):
+        words = [answers, "--out", tmp_path / system, "--model", FORMAT_1, "--system", system]
+        result = CliRunner().invoke(cli, ["summarize", *map(str, words)])
+        assert result.exit_code == 0 and "hash tables" in result.output
+        assert "has format 1" in result.output and "from the shipped model" in result.output

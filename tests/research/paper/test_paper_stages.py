@@ -9,6 +9,7 @@ from nltk.translate.bleu_score import sentence_bleu
 
 from muddypoint.learning.corpus.records import Annotation
 from muddypoint.records import Group, GroupKey, Response
+from muddypoint.research.paper.answers import Answers
 from muddypoint.research.paper.kmedoids import kmedoids
 from muddypoint.research.paper.lexrank import by_lexrank
 from muddypoint.research.paper.similarity.lin import lin
@@ -16,7 +17,6 @@ from muddypoint.research.paper.similarity.overlap import bleu, cosine, lexical_o
 from muddypoint.research.paper.similarity.wordnet import load_wordnet
 from muddypoint.research.paper.training.highlights import merged_group
 from muddypoint.research.paper.training.similarity import train_lsa
-from muddypoint.text.answers import Answers
 
 
 def answers(course, *texts):

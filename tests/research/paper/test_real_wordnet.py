@@ -4,13 +4,13 @@ import pytest
 
 from muddypoint import MuddypointError
 from muddypoint.records import Group, GroupKey, Response
+from muddypoint.research.paper.answers import Answers
 from muddypoint.research.paper.phrases import Phrases, Span
 from muddypoint.research.paper.similarity.ensemble import ALIKE
 from muddypoint.research.paper.similarity.lin import lin
 from muddypoint.research.paper.similarity.wordnet import load_wordnet
 from muddypoint.settings import Settings
 from muddypoint.summarizer.systems import load_system
-from muddypoint.text.answers import Answers
 
 
 @pytest.fixture(autouse=True)

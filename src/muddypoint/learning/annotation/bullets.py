@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 from muddypoint.errors import MuddypointError
 from muddypoint.learning.annotation.palette import meant_colour, name_of
 from muddypoint.learning.annotation.records import Entry, Section
-from muddypoint.learning.corpus.records import Colour, Highlight
-from muddypoint.text.nothing import says_nothing
+from muddypoint.learning.corpus.records import Colour, Highlight, is_all_clear
 
 Kind = Literal["topic", "nothing", "other"]
 _KINDS: dict[str, Kind] = {"topic": "topic", "nothing": "nothing", "other": "other"}
@@ -83,7 +82,7 @@ def _kind(entry: Entry) -> Kind:
             "other"
             if _CATCH_ALL.fullmatch(entry.phrase)
             else "nothing"
-            if says_nothing(entry.phrase)
+            if is_all_clear(entry.phrase)
             else "topic"
         )
     if kind := _KINDS.get(entry.kind.lower().strip("“”\"'.")):

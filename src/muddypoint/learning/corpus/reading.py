@@ -3,8 +3,9 @@
 import csv
 import io
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import pydantic
 
@@ -19,6 +20,7 @@ _SEPARATORS = ",;\t"
 _MOST_TITLE_LINES = 20
 
 Answers = dict[GroupKey, dict[str, Response]]
+Line = TypeVar("Line", bound=pydantic.BaseModel)
 
 
 class Header(NamedTuple):
@@ -34,21 +36,34 @@ def read_corpus(folder: str | Path) -> list[AnnotatedGroup]:
     _, answers = read_responses(Path(folder) / RESPONSES)
     annotations: dict[GroupKey, list[Annotation]] = defaultdict(list)
     path = Path(folder) / ANNOTATIONS
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line.strip():
-            annotation = _parse_annotation(line, answers, f"{path}, line {number}")
-            if any(other.annotator == annotation.annotator for other in annotations[annotation.key]):
-                raise MuddypointError(
-                    f"{path}, line {number}: a second annotation of one group by {annotation.annotator!r}; "
-                    "delete one, or give each annotator a name of their own"
-                )
-            annotations[annotation.key].append(annotation)
+    for annotation, place in read_lines(path, Annotation):
+        _check_annotation(annotation, answers, place)
+        if any(other.annotator == annotation.annotator for other in annotations[annotation.key]):
+            raise MuddypointError(
+                f"{place}: a second annotation of one group by {annotation.annotator!r}; "
+                "delete one, or give each annotator a name of their own"
+            )
+        annotations[annotation.key].append(annotation)
     if not annotations:
         raise MuddypointError(f"{path} holds no annotations")
     return [
         AnnotatedGroup(Group.of(key, answers[key].values()), tuple(annotations[key]))
         for key in sorted(annotations)
     ]
+
+
+def read_lines(path: Path, kind: type[Line]) -> Iterator[tuple[Line, str]]:
+    """Each record of a JSON Lines file, with its place for an error message."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        place = f"{path}, line {number}"
+        try:
+            if line.strip():
+                yield kind.model_validate_json(line), place
+        except pydantic.ValidationError as error:
+            first = error.errors()[0]
+            raise MuddypointError(
+                f"{place}: {'.'.join(map(str, first['loc'])) or 'line'}: {first['msg']}"
+            ) from error
 
 
 def read_text(path: Path) -> str:
@@ -111,24 +126,16 @@ def _add_answer(cells: list[str], header: Header, answers: Answers, place: str) 
     answers[key][student] = Response(*key, student, student, text)
 
 
-def _parse_annotation(line: str, answers: Answers, place: str) -> Annotation:
-    try:
-        annotation = Annotation.model_validate_json(line)
-    except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        raise MuddypointError(
-            f"{place}: {'.'.join(map(str, first['loc'])) or 'line'}: {first['msg']}"
-        ) from error
+def _check_annotation(annotation: Annotation, answers: Answers, place: str) -> None:
     group = answers.get(annotation.key)
     if not group:
         raise MuddypointError(f"{place}: {RESPONSES} has no answers for this course, lecture and prompt")
     for bullet in annotation.bullets:
         for highlight in bullet.highlights:
-            _check_highlight(highlight, group, place)
-    return annotation
+            check_highlight(highlight, group, place)
 
 
-def _check_highlight(highlight: Highlight, group: dict[str, Response], place: str) -> None:
+def check_highlight(highlight: Highlight, group: dict[str, Response], place: str) -> None:
     if highlight.student not in group:
         raise MuddypointError(f"{place}: unknown student {highlight.student!r} in this group")
     text, start, end = group[highlight.student].text, highlight.start, highlight.end

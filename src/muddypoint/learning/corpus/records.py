@@ -1,5 +1,6 @@
 """Groups with their annotators' summaries and highlights."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,12 +8,25 @@ import pydantic
 
 from muddypoint.records import Group, GroupKey
 
+# The whole label must be the all-clear: "Na/K pump" and "none of the proofs made sense" are topics.
+_ALL_CLEAR = re.compile(
+    r"\W*(n/?a|none|all clear|no (confusions?|questions?|comments?|issues?|problems?)"
+    r"|nothing(( (was|is|really|too|very|particularly))* (confus|unclear|interest)\w*| to \w+| really)?)"
+    r"( today)?\W*",
+    re.IGNORECASE,
+)
 
-class _Record(pydantic.BaseModel, frozen=True, coerce_numbers_to_str=True):
+
+def is_all_clear(label: str) -> bool:
+    """Whether a summary's bullet stands for the students who raised nothing."""
+    return bool(_ALL_CLEAR.fullmatch(label))
+
+
+class Record(pydantic.BaseModel, frozen=True, coerce_numbers_to_str=True):
     pass
 
 
-class Highlight(_Record, frozen=True):
+class Highlight(Record, frozen=True):
     """`text`, if given, shows whether an edit to the answer has moved the words."""
 
     student: str
@@ -21,7 +35,7 @@ class Highlight(_Record, frozen=True):
     text: str | None = pydantic.Field(default=None, repr=False)
 
 
-class Colour(_Record, frozen=True):
+class Colour(Record, frozen=True):
     """One bullet of an annotator's summary, and the spans highlighted in its colour."""
 
     phrase: str
@@ -30,7 +44,7 @@ class Colour(_Record, frozen=True):
     highlights: tuple[Highlight, ...] = ()
 
 
-class Annotation(_Record, frozen=True):
+class Annotation(Record, frozen=True):
     """One line of `annotations.jsonl`."""
 
     course: str

@@ -1,27 +1,24 @@
-"""A corpus with the work done that no model affects, so that cross-validation does it once."""
+"""A lesson with its vectors, encoded once for every part that learns from it."""
 
-from collections.abc import Sequence
+import zlib
 from dataclasses import dataclass
 from typing import Self
 
-from muddypoint.learning.corpus.records import AnnotatedGroup
-from muddypoint.learning.training.gold import Gold
+from muddypoint.learning.training.lessons import Lesson
 from muddypoint.summarizer.encoding.encoder import Encoder
-from muddypoint.summarizer.phrases.candidates import Candidates
-from muddypoint.summarizer.phrases.content import Content
-from muddypoint.text.answers import Answers
+from muddypoint.summarizer.phrases.encoded import Encoded, start_encoding
+
+# Many files name their column like this, so one group in seven is learned without its prompt.
+_UNTELLING_PROMPTS = ("", "", "Response", "Q1")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Example:
-    """`gold` has an entry per annotation that has a topic."""
-
-    content: Content
-    candidates: Candidates
-    gold: Sequence[Gold]
+    lesson: Lesson
+    encoded: Encoded
 
     @classmethod
-    def of(cls, group: AnnotatedGroup, encoder: Encoder) -> Self:
-        content = Content.of(Answers.of(group.group), encoder)
-        gold = [Gold.of(content, annotation) for annotation in group.annotations if annotation.topics]
-        return cls(content, Candidates.of(content), gold)
+    def of(cls, lesson: Lesson, encoder: Encoder) -> Self:
+        lot = zlib.crc32(" ".join(lesson.reference.key).encode())
+        prompt = lesson.reference.prompt if lot % 7 else _UNTELLING_PROMPTS[lot % len(_UNTELLING_PROMPTS)]
+        return cls(lesson, start_encoding(lesson.words, prompt, encoder)())

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import sklearn_crfsuite
 
-from muddypoint.summarizer.phrases.crf import TAGS, Tagger
-from muddypoint.summarizer.phrases.token_features import WORD_FEATURES, Columns
+from muddypoint.summarizer.phrases.crf import TAGS, Columns, Tagger
 from muddypoint.text.tagging import Tagged
 
 
@@ -31,7 +30,10 @@ def bio_tags(answer: Tagged, highlights: Iterable[tuple[int, int]]) -> str:
 
 
 def train_tagger(groups: Sequence[TaggedGroup], min_courses: int) -> Tagger:
-    """A word or word sequence from fewer than `min_courses` courses is never a feature."""
+    """A word or word sequence from fewer than `min_courses` courses is never a feature.
+
+    The names of such features start with "word".
+    """
     return tagger_of(fit_crf(groups, min_courses))
 
 
@@ -75,6 +77,12 @@ def _instances(group: TaggedGroup, private: frozenset[tuple[str, str]]) -> Itera
 
 
 def _private_values(groups: Sequence[TaggedGroup], min_courses: int) -> frozenset[tuple[str, str]]:
-    seen = {(g.course, name, value) for g in groups for name in WORD_FEATURES for value in g.features[name]}
+    seen = {
+        (group.course, name, value)
+        for group in groups
+        for name, values in group.features.items()
+        if name.startswith("word")
+        for value in values
+    }
     courses = Counter((name, value) for _, name, value in seen)
     return frozenset(feature for feature, count in courses.items() if count < min_courses)

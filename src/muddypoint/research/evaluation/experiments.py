@@ -1,33 +1,28 @@
 """Every experiment, on one held-out group."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
 import numpy as np
 
-from muddypoint.learning.corpus.records import AnnotatedGroup
+from muddypoint.learning.corpus.records import AnnotatedGroup, is_all_clear
 from muddypoint.records import GroupKey, Summary
 from muddypoint.research.evaluation.measures import ROUGES, Prf, colour_matching, purity, rouge
 from muddypoint.research.evaluation.records import Score, ScoredBullet
+from muddypoint.research.paper.answers import Answers
 from muddypoint.research.paper.clusters import medoid_clusters, oslom_clusters
 from muddypoint.research.paper.composed import Compared
 from muddypoint.research.paper.phrases import Span, noun_phrases, tagged_phrases
 from muddypoint.research.paper.similarity.ensemble import ALIKE
 from muddypoint.research.paper.systems import RECIPES, Model, compose
-from muddypoint.research.paper.training.highlights import every_answer, pooled_spans
+from muddypoint.research.paper.training.highlights import pooled_spans
 from muddypoint.research.paper.training.parts import TAGGER_FEATURES, Prepared
-from muddypoint.summarizer.default import DefaultSystem
-from muddypoint.summarizer.encoding.encoder import load_encoder
-from muddypoint.text.answers import Answers
-from muddypoint.text.nothing import says_nothing
 
 # An experiment, a system or stage, and its measures: one dict of them per annotator.
 Result = tuple[str, str, list[dict[str, float]]]
 
 _MOST_BULLETS = 5
-_STARTS_WITH_NOTHING = re.compile(r"\W*(nothing|none|n/?a|no confusion)\b", re.IGNORECASE)
 _TAGGER_NAMES = {"tagger": "CRF", "rich_tagger": "CRF, rich features"}
 _CLUSTERINGS = {"K-medoids": medoid_clusters, "OSLOM": oslom_clusters}
 
@@ -72,7 +67,7 @@ def _scores(results: Sequence[Result], key: GroupKey, fold: int | None) -> Itera
 
 def _extraction(group: Prepared, model: Model) -> Iterator[Result]:
     """Against the pooled highlights. One in an answer that was set aside counts as missed."""
-    everyone = every_answer(group.annotated.group)
+    everyone = Answers.of(group.annotated.group)
     gold = _places(everyone, pooled_spans(everyone, group.annotated.annotations))
     found = {"noun phrases": noun_phrases(group.answers)} | {
         name: tagged_phrases(model.parts[part], group.answers, TAGGER_FEATURES[part])
@@ -122,22 +117,15 @@ def _summaries(group: Prepared, model: Model, systems: Sequence[str]) -> Iterato
             if stages not in compared:
                 compared[stages] = system.score(system.find_phrases(group.answers))
             yield system.represent(system.cluster(compared[stages]))
-        elif group.example:
-            parts = model.parts
-            default = DefaultSystem(load_encoder(model.encoder), parts["tagger"], parts["default"], model.id)
-            yield default.represent(default.cluster(default.score(default.shortlist(group.example.content))))
-
-
-def _is_all_clear(bullet: ScoredBullet) -> bool:
-    """The first word is not enough: "Na/K pump" and "none of the proofs made sense" are topics."""
-    return bool(_STARTS_WITH_NOTHING.match(bullet.phrase)) and says_nothing(bullet.phrase, bullet.prompt)
+        else:
+            yield model.parts[name].summarize(group.annotated.group)
 
 
 def _against_annotators(
     group: AnnotatedGroup, system: str, bullets: Sequence[ScoredBullet], has_counts: bool
 ) -> list[Result]:
     """Only topics are compared, so an annotation without one gives no figure."""
-    bullets = [b for b in bullets if b.rank <= _MOST_BULLETS and not _is_all_clear(b)]
+    bullets = [b for b in bullets if b.rank <= _MOST_BULLETS and not is_all_clear(b.phrase)]
     texts = {response.student: response.text for response in group.group.responses}
     rouges, colours = [], []
     for topics in (annotation.topics for annotation in group.annotations if annotation.topics):

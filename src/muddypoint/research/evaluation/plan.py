@@ -81,7 +81,7 @@ class Evaluation:
         parts = _parts(systems, phrases_only, options.rich_features)
         if "svm" in parts:
             _require_wordnet()
-        if parts & {"svm", "default"}:
+        if systems:
             find_encoder(options.encoder)
         folds, protocol = _folds(keys, options.folds) if parts and not options.model else ({}, "")
         min_courses = options.min_courses or _min_courses(folds)
@@ -130,7 +130,7 @@ def _require_wordnet() -> None:
 
 
 def _parts(systems: Sequence[str], phrases_only: bool, rich_features: bool) -> frozenset[str]:
-    needed = {part for s in systems for part in (RECIPES[s].parts if s in RECIPES else ("tagger", "default"))}
+    needed = {part for s in systems for part in (RECIPES[s].parts if s in RECIPES else ("default",))}
     if phrases_only or rich_features:
         needed.add("tagger")
     return frozenset(needed | {"rich_tagger"} if rich_features else needed)

@@ -8,14 +8,14 @@ import numpy as np
 from muddypoint.arrays import Floats
 from muddypoint.errors import MuddypointError
 from muddypoint.records import Group, Summary
+from muddypoint.research.paper.answers import Answers
+from muddypoint.research.paper.bullets import Support, rank_bullets
 from muddypoint.research.paper.clusters import Clusters
 from muddypoint.research.paper.lexrank import by_lexrank
 from muddypoint.research.paper.phrases import Phrases, Words
 from muddypoint.research.paper.similarity.overlap import stemmed
 from muddypoint.summarizer.interface import System
-from muddypoint.summarizer.labels.bullets import rank_bullets
-from muddypoint.summarizer.labels.mentions import Support
-from muddypoint.text.answers import Answers
+from muddypoint.summarizer.screening import Screening
 
 # Every phrase is compared with every other, and for LIN every word with every other.
 MOST_PHRASES = 3_000
@@ -43,6 +43,7 @@ class Grouped:
 @dataclass(frozen=True)
 class ComposedSystem(System[Phrases, Compared, Grouped]):
     name: str
+    screen: Callable[[Group], Screening]
     find_phrases: Callable[[Answers], Phrases]
     compare: Callable[[Phrases], Floats]
     find_clusters: Callable[[Floats], Clusters]
@@ -50,7 +51,7 @@ class ComposedSystem(System[Phrases, Compared, Grouped]):
     bullets: int = 5
 
     def extract(self, group: Group) -> Phrases:
-        return self.find_phrases(Answers.of(group))
+        return self.find_phrases(Answers.of(group, self.screen(group)))
 
     def score(self, phrases: Phrases) -> Compared:
         check_size(phrases)
@@ -66,7 +67,8 @@ class ComposedSystem(System[Phrases, Compared, Grouped]):
             for label, members in _labelled(compared, communities.clusters)
         ]
         bullets = rank_bullets(answers, issues, self.bullets)
-        return Summary(answers.group, bullets, answers.nothing_ids, self.name, self.model_id)
+        nothing_ids, concern_ids = answers.screening
+        return Summary(answers.group, bullets, nothing_ids, self.name, self.model_id, concern_ids=concern_ids)
 
 
 def check_size(phrases: Phrases) -> None:

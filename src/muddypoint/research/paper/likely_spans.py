@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from muddypoint.arrays import Floats
-from muddypoint.summarizer.phrases.crf import BEGIN, INSIDE, Tagger
-from muddypoint.summarizer.phrases.token_features import Columns
+from muddypoint.summarizer.phrases.crf import BEGIN, INSIDE, Columns, Tagger
 
 # A span raises the expected F if its probability is over half of that F.
 _LIKELY = 0.3

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from muddypoint.arrays import Floats, Ints
-from muddypoint.summarizer.phrases.crf import BEGIN, INSIDE, OUTSIDE, Tagger, tagged_spans
-from muddypoint.summarizer.phrases.token_features import Columns, token_features
-from muddypoint.text.answers import Answers
+from muddypoint.research.paper.answers import Answers
+from muddypoint.research.paper.token_features import token_features
+from muddypoint.summarizer.phrases.crf import BEGIN, INSIDE, OUTSIDE, Columns, Tagger, tagged_spans
 from muddypoint.text.spelling import parts
 from muddypoint.text.tagging import Tagged
 from muddypoint.text.words import NON_CONTENT_WORDS, STOP_WORDS

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from muddypoint.summarizer.phrases.token_features import Columns, token_features
+from muddypoint.research.paper.token_features import token_features
+from muddypoint.summarizer.phrases.crf import Columns
 from muddypoint.text.tagging import Tagged
 from muddypoint.text.words import FRAMING_WORDS, STOP_WORDS, VAGUE_WORDS
 

@@ -15,10 +15,11 @@ from muddypoint.research.paper.similarity.lsa import Lsa
 from muddypoint.research.paper.similarity.overlap import tfidf_similarity
 from muddypoint.research.paper.similarity.wordnet import find_wordnet
 from muddypoint.settings import Settings
-from muddypoint.summarizer.default import Scorers
+from muddypoint.summarizer.default import load as load_default
 from muddypoint.summarizer.model.folder import ModelFolder
 from muddypoint.summarizer.model.parts import Part
 from muddypoint.summarizer.phrases.crf import Tagger
+from muddypoint.summarizer.screening import screen
 
 
 class Recipe(NamedTuple):
@@ -37,7 +38,7 @@ RECIPES = {
     "simsum": Recipe("CRF", "SVM", "K-medoids", ("tagger", "lsa", "svm")),
     "cdsum": Recipe("CRF", "SVM", "OSLOM", ("tagger", "lsa", "svm")),
 }
-_PART_KINDS: dict[str, type[Part]] = {"tagger": Tagger, "lsa": Lsa, "svm": Svm, "default": Scorers}
+_PART_KINDS: dict[str, type[Part]] = {"tagger": Tagger, "lsa": Lsa, "svm": Svm}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,19 +48,29 @@ class Model:
     parts: dict[str, Any]
     id: str
     encoder: str | None
+    folder: str | None = None
 
     @classmethod
     def read(cls, folder: ModelFolder, names: Iterable[str], encoder: str | None) -> Self:
         names = sorted(names)
+        if {"tagger", "lsa"}.intersection(names) and not folder.has("tagger"):
+            raise MuddypointError(
+                f"the model {folder.path} cannot run the paper's systems: "
+                "train it on a corpus with annotations.jsonl"
+            )
         if "svm" in names:
             find_wordnet()
-            if not (folder.path / "svm.json").exists():
+            if not folder.has("svm"):
                 raise MuddypointError(
                     f"the model {folder.path} was trained without WordNet, so it cannot run simsum or cdsum; "
                     "train it again"
                 )
-        parts = {name: folder.read(name, _PART_KINDS[name]) for name in names}
-        return cls(parts, folder.fingerprint(), encoder)
+        parts: dict[str, Any] = {
+            name: folder.read(name, _PART_KINDS[name]) for name in names if name != "default"
+        }
+        if "default" in names:
+            parts["default"] = load_default(Settings(encoder=encoder), folder)
+        return cls(parts, folder.fingerprint(), encoder, str(folder.path))
 
 
 def compose(name: str, model: Model, bullets: int = 5) -> ComposedSystem:
@@ -79,7 +90,8 @@ def compose(name: str, model: Model, bullets: int = 5) -> ComposedSystem:
         "OSLOM": oslom_clusters,
     }
     stages = extractions[recipe.extraction], similarities[recipe.similarity], clusterings[recipe.clustering]
-    return ComposedSystem(name, *stages, model.id, bullets)
+    screening = partial(screen, settings=Settings(model=model.folder, encoder=model.encoder))
+    return ComposedSystem(name, screening, *stages, model.id, bullets)
 
 
 def _learned_similarity(model: Model, phrases: Phrases) -> Floats:

@@ -1,36 +1,45 @@
-"""The MiniLM encoder.
+"""Sentence and word vectors from a transformer.
 
 Dynamic int8 takes its scale from the batch, so a vector depends a little on its batch mates. Batches are
 therefore made from one call's distinct inputs, in sorted order: the same set gives the same vectors.
 """
 
 import os
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate, chain
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
 
 from muddypoint.arrays import Floats, Ints, unit
-from muddypoint.errors import MuddypointError
-from muddypoint.summarizer.encoding.files import EncoderFiles, find_encoder
+from muddypoint.summarizer.encoding.files import ENGLISH_ENCODER, Release, find_encoder
 
 DIMENSIONS = 384
-_WINDOW_WORDS = 40
-_PIECES_PER_WORD = 8
-# Small batches waste less on padding, and stay in the processor's cache.
-_BATCH_PIECES = 96
+WINDOW_WORDS = 40
 _PADDING = 10
-_PAD = 0
+_LOADING = threading.Lock()
 
 Words = tuple[str, ...]
 # Where each window of words occurs: its text's number, and its first word's.
 Places = dict[Words, list[tuple[int, int]]]
+
+
+class Transformer(Protocol):
+    start: int
+    end: int
+    batch_pieces: int
+
+    @property
+    def pieces(self) -> Callable[[str], list[int]]: ...
+
+    def run(self, ids: Ints, mask: Ints) -> Floats: ...
+
+    def all_weights(self) -> dict[str, Floats]: ...
 
 
 class Vectors(NamedTuple):
@@ -57,22 +66,9 @@ class Encoding:
 class Encoder:
     """Safe to share between threads."""
 
-    def __init__(self, files: EncoderFiles) -> None:
-        options = onnxruntime.SessionOptions()
-        # A batch per core is faster than all cores on one small batch.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()
-        try:
-            self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
-            self._session = onnxruntime.InferenceSession(files.network, options, ["CPUExecutionProvider"])
-        except Exception as error:  # Both libraries raise bare Exception subclasses.
-            raise MuddypointError(
-                f"the encoder in {files.tokenizer.parent} is damaged; copy it again"
-            ) from error
-        self._tokenizer.no_padding()
-        self._start, self._end = self._tokenizer.encode("").ids
-        self._pieces = lru_cache(maxsize=100_000)(self._split)
+    def __init__(self, transformer: Transformer) -> None:
+        self._transformer = transformer
+        self._pieces = transformer.pieces
         self._pool = ThreadPoolExecutor(_cores())
 
     def encode(self, texts: Sequence[str]) -> Floats:
@@ -83,15 +79,13 @@ class Encoder:
         places: Places = defaultdict(list)
         total = 0
         for row, text in enumerate(texts):
-            for start in range(0, len(text), _WINDOW_WORDS):
-                places[text[start : start + _WINDOW_WORDS]].append((row, total + start))
+            for start in range(0, len(text), WINDOW_WORDS):
+                places[text[start : start + WINDOW_WORDS]].append((row, total + start))
             total += len(text)
         batches = list(self._batches(places))
         # The pool's threads only run the network: any Python there would queue for the GIL.
-        outputs = self._pool.map(partial(self._session.run, None), map(self._inputs, batches))
-        states = zip(
-            chain.from_iterable(batches), (row for output in outputs for row in output[0]), strict=True
-        )
+        outputs = self._pool.map(self._transformer.run, *zip(*map(self._inputs, batches), strict=True))
+        states = zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True)
         return Encoding(partial(self._collect, states, places, len(texts), total))
 
     def _collect(
@@ -107,16 +101,11 @@ class Encoder:
                 word_vectors[start : start + len(window)] = by_word
         return Vectors(unit(text_vectors), unit(word_vectors, out=word_vectors))
 
-    def _split(self, word: str) -> list[int]:
-        return self._tokenizer.encode(word, add_special_tokens=False).ids[:_PIECES_PER_WORD] or [self._end]
-
     def _batches(self, windows: Iterable[Words]) -> Iterator[list[Words]]:
         batch: list[Words] = []
-        shortest = 0
+        shortest, most = 0, self._transformer.batch_pieces
         for length, window in sorted((sum(map(len, map(self._pieces, w))) + 2, w) for w in windows):
-            if batch and (
-                (len(batch) + 1) * length > _BATCH_PIECES or (length - shortest) * len(batch) > _PADDING
-            ):
+            if batch and ((len(batch) + 1) * length > most or (length - shortest) * len(batch) > _PADDING):
                 yield batch
                 batch = []
             shortest = shortest if batch else length
@@ -124,18 +113,37 @@ class Encoder:
         if batch:
             yield batch
 
-    def _inputs(self, batch: list[Words]) -> dict[str, Ints]:
-        rows = [[self._start, *chain.from_iterable(map(self._pieces, w)), self._end] for w in batch]
-        ids = np.array([row + [_PAD] * (len(rows[-1]) - len(row)) for row in rows], np.int64)
-        mask = (ids != _PAD).astype(np.int64)
-        return {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+    def _inputs(self, batch: list[Words]) -> tuple[Ints, Ints]:
+        start, end = self._transformer.start, self._transformer.end
+        rows = [[start, *chain.from_iterable(map(self._pieces, window)), end] for window in batch]
+        width = len(rows[-1])
+        ids = np.array([row + [0] * (width - len(row)) for row in rows], np.int64)
+        return ids, (np.arange(width) < np.array([[len(row)] for row in rows])).astype(np.int64)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@cache
-def load_encoder(folder: str | None = None) -> Encoder:
-    """The process's one encoder for that folder."""
-    return Encoder(find_encoder(folder))
+def load_encoder(
+    folder: str | None = None, release: Release = ENGLISH_ENCODER, adapter: Path | None = None
+) -> Encoder:
+    """The process's one encoder for those files."""
+    with _LOADING:
+        return _load(folder, release, adapter, adapter.stat().st_mtime_ns if adapter else 0)
+
+
+@lru_cache(maxsize=4)
+def _load(folder: str | None, release: Release, adapter: Path | None, modified: int) -> Encoder:
+    return Encoder(load_transformer(folder, release, adapter))
+
+
+def load_transformer(folder: str | None, release: Release, adapter: Path | None = None) -> Transformer:
+    files = find_encoder(folder, release)
+    if release is ENGLISH_ENCODER:
+        from muddypoint.summarizer.encoding.english import EnglishTransformer
+
+        return EnglishTransformer(files, adapter)
+    from muddypoint.summarizer.encoding.multilingual import MultilingualTransformer
+
+    return MultilingualTransformer(files, adapter)

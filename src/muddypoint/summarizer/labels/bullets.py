@@ -1,25 +1,89 @@
-"""Ranking labelled communities as bullets."""
+"""From communities to bullets: a label, a stance, a point, quotes and mentions for each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 
-from muddypoint.records import Bullet
-from muddypoint.summarizer.labels.mentions import Support
-from muddypoint.summarizer.labels.quotes import choose_quotes
-from muddypoint.text.answers import Answers
+import numpy as np
+
+from muddypoint.records import Bullet, Mention, Response
+from muddypoint.summarizer.communities.support import Community
+from muddypoint.summarizer.labels.choosing import Labeller
+from muddypoint.summarizer.labels.features import Options, Setting
+from muddypoint.summarizer.labels.quotes import LONGEST_QUOTE, QUOTED_SUPPORTERS, Quotable, choose_quotes
+from muddypoint.summarizer.phrases.clauses import Clause
+from muddypoint.summarizer.phrases.triage import STANCES, TO_STANCE
+from muddypoint.text.languages import stop_words
+
+_COMFORTABLE_CHARACTERS = 140
+_SURELY_WHOLE = -0.7
+_IN_PHRASE = 0.3
+_TELLING = 0.08
 
 
-def rank_bullets(
-    answers: Answers, issues: Iterable[tuple[str, Sequence[Support]]], most: int
+def make_bullets(
+    communities: Sequence[Community],
+    responses: Sequence[Sequence[Response]],
+    setting: Setting,
+    labeller: Labeller,
+    most: int,
 ) -> tuple[Bullet, ...]:
-    """`issues` are labels with their support. The most students come first, and ties keep their order."""
-    supported = [(label, support) for label, support in issues if support]
-    supported.sort(key=lambda issue: -len({answers.responses[one.answer].student for one in issue[1]}))
-    return tuple(
-        Bullet(
-            rank,
-            label,
-            tuple(answers.mention(one.answer, one.tokens) for one in support),
-            choose_quotes(answers, label, support),
+    """`responses` has those who wrote each distinct answer. The most students come first."""
+
+    def standing(community: Community) -> tuple[int, float]:
+        students = {one.student for clause in community.clauses for one in responses[clause.answer]}
+        best = community.clauses[0].marks
+        return len(students), float(community.typicality.sum() * best.inside.max() * best.key.max())
+
+    bullets: list[Bullet] = []
+    for community in sorted(communities, key=standing, reverse=True):
+        if len(bullets) == most:
+            break
+        label = labeller.choose(Options.of(community, setting), [bullet.phrase.lower() for bullet in bullets])
+        # With one student there is no other wording to choose, and a fragment is worse than no bullet.
+        if label and (label.whole > _SURELY_WHOLE or standing(community)[0] > 1 or setting.answers <= most):
+            quotes = choose_quotes(
+                _quotables(community, setting), set(setting.content(label.clause, label.words))
+            )
+            stances = np.sum([clause.stance for clause in community.clauses], axis=0) @ TO_STANCE
+            bullets.append(
+                Bullet(
+                    rank=len(bullets) + 1,
+                    phrase=label.text,
+                    mentions=tuple(_mentions(community, responses)),
+                    quotes=quotes,
+                    point=quotes[0] if quotes else None,
+                    stance=STANCES[stances.argmax()],
+                )
+            )
+    return tuple(bullets)
+
+
+def _mentions(community: Community, responses: Sequence[Sequence[Response]]) -> Iterator[Mention]:
+    for clause in sorted(community.clauses, key=lambda clause: clause.answer):
+        inside = [
+            span
+            for span, chance in zip(clause.spans, clause.marks.inside, strict=True)
+            if chance > _IN_PHRASE
+        ]
+        start, end = (inside[0][0], inside[-1][1]) if inside else clause.span
+        for response in responses[clause.answer]:
+            yield Mention(response.response_id, response.student, start, end, clause.text[start:end])
+
+
+def _quotables(community: Community, setting: Setting) -> Iterator[Quotable]:
+    for clause, typicality in zip(community.clauses[:QUOTED_SUPPORTERS], community.typicality, strict=False):
+        start, end = (
+            clause.sentence if clause.sentence[1] - clause.sentence[0] <= LONGEST_QUOTE else clause.span
         )
-        for rank, (label, support) in enumerate(supported[:most], 1)
-    )
+        # The rest of a sentence with several clauses is about something else.
+        focus = (clause.span[1] - clause.span[0]) / (end - start)
+        brevity = min(1, _COMFORTABLE_CHARACTERS / (end - start))
+        if end - start <= LONGEST_QUOTE:
+            merit = float(typicality) ** 2 * focus * brevity
+            yield Quotable(clause.text[start:end], merit, _details(clause, setting))
+
+
+def _details(clause: Clause, setting: Setting) -> set[str]:
+    """Framing such as "the most confusing part" is no detail."""
+    is_telling = (clause.marks.inside > 0.5) | (clause.marks.key > _TELLING)
+    words, stop = zip(clause.lower, clause.terms, is_telling, strict=True), stop_words(setting.language)
+    return {term for word, terms, tells in words if tells and word not in stop for term in terms}

@@ -13,7 +13,9 @@ import pydantic
 
 from muddypoint.arrays import Floats, Ints
 from muddypoint.summarizer.model.parts import Part, Weights
-from muddypoint.summarizer.phrases.token_features import Columns
+
+# Per feature, its value at each token of some texts, end to end.
+Columns = dict[str, list[str]]
 
 TAGS = ("B", "I", "O")
 BEGIN, INSIDE, OUTSIDE = range(3)

@@ -1,51 +1,56 @@
-"""The probabilities that an answer raises a phrase's issue, and that two phrases name the same one."""
+"""The learned chance that two clauses raise one issue."""
 
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from muddypoint.arrays import Floats
 from muddypoint.summarizer.model.network import Network
-from muddypoint.summarizer.phrases.shortlist import Shortlist
-from muddypoint.summarizer.similarity.phrase_features import phrase_features
-from muddypoint.summarizer.similarity.support_features import support_features
+from muddypoint.summarizer.model.parts import PackedWeights, Part
+from muddypoint.summarizer.phrases.clauses import Clause
+from muddypoint.summarizer.similarity.pair_features import Compared
+from muddypoint.summarizer.similarity.profiles import Background
 
-# An answer supports a bullet from this probability, and an answer that has the very phrase always reaches it.
-SUPPORTS = 0.33
-
-
-@dataclass(frozen=True, slots=True)
-class Scored:
-    """`support` is phrases x answers, and `same` is phrases x phrases."""
-
-    shortlist: Shortlist
-    support: Floats
-    same: Floats
-
-    def __len__(self) -> int:
-        return self.support.size + len(self.same) * (len(self.same) - 1) // 2
+# Pairs grow with the square of a class, so a larger class is compared with a sample of itself.
+SAMPLE = 300
 
 
-def score_pairs(shortlist: Shortlist, support_network: Network, same_network: Network) -> Scored:
-    if not shortlist:
-        return Scored(shortlist, shortlist.contains, np.zeros((0, 0)))
-    support = score_support(shortlist, support_network)
-    same = same_network.predict(phrase_features(shortlist, support))[..., 0]
-    _keep_siblings_apart(shortlist, support, same)
-    # The last digits vary with the number of BLAS threads, and must not break a tie.
-    return Scored(shortlist, support.round(4), same.round(4))
+@dataclass(frozen=True, slots=True, repr=False)
+class Pairs:
+    """`chances` has a row per clause, and a column for each of the first clauses, which are the sample.
+
+    `likeness` has the cosines of the same pairs, and `terms` each term's weight in the sample's clauses.
+    """
+
+    clauses: Sequence[Clause]
+    chances: Floats
+    likeness: Floats
+    terms: Floats
 
 
-def score_support(shortlist: Shortlist, network: Network) -> Floats:
-    return np.maximum(network.predict(support_features(shortlist))[..., 0], SUPPORTS * shortlist.contains)
+class Similarity(Part, frozen=True):
+    projection: PackedWeights
+    pairs: Network
+
+    def score(self, clauses: Sequence[Clause], copies: Sequence[int]) -> Pairs:
+        """`copies` says how many students wrote each answer."""
+        if not clauses:
+            return Pairs(clauses, *np.zeros((3, 0, 0)))
+        if len(clauses) > SAMPLE:
+            clauses = sorted(clauses, key=lambda clause: _draw(clause, copies[clause.answer]))
+        background, sample = Background.of(clauses[:SAMPLE], self.projection)
+        within = Compared.of(sample, sample)
+        chances, likeness = np.empty((2, len(clauses), len(sample.answers)), np.float32)
+        for start in range(0, len(clauses), SAMPLE):
+            rows = slice(start, start + SAMPLE)
+            compared = Compared.of(background.profiles(clauses[rows]), sample) if start else within
+            chances[rows] = self.pairs.predict(compared.features(within))[..., 0]
+            likeness[rows] = compared.measures["centred_topic"]
+        return Pairs(clauses, chances, likeness, sample.bags["terms"].weights)
 
 
-def _keep_siblings_apart(shortlist: Shortlist, support: Floats, same: Floats) -> None:
-    """An answer about one sibling supports no phrase about another, unless it has that very phrase."""
-    contrasts = shortlist.contrasts
-    named = [contrasts.within(key) for key in shortlist.candidates.keys]
-    for phrase, own in enumerate(named):
-        if rivals := contrasts.rivals(own):
-            others = list(contrasts.answers(rivals) - contrasts.answers(own))
-            support[phrase, others] *= shortlist.contains[phrase, others]
-            same[phrase, [bool(rivals & other) for other in named]] = 0
+def _draw(clause: Clause, copies: int) -> float:
+    """A lot that depends on the words alone. An answer that many wrote draws a low one."""
+    return (zlib.crc32(f"{clause.span}{clause.text}".encode(errors="replace")) + 1) / copies

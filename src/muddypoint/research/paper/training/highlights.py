@@ -2,21 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
 from muddypoint.learning.corpus.records import Annotation, Colour
 from muddypoint.learning.training.tagger import TaggedGroup, bio_tags
-from muddypoint.records import Group
+from muddypoint.research.paper.answers import Answers
 from muddypoint.research.paper.phrases import Span, TokenFeatures
-from muddypoint.summarizer.phrases.token_features import token_features
-from muddypoint.text.answers import Answers
-from muddypoint.text.tagging import tag
-
-
-def every_answer(group: Group) -> Answers:
-    """A corpus's group, with no answer set aside for saying "nothing"."""
-    responses = list(group.responses)
-    return Answers(group, frozenset(), responses, [tag(r.text) for r in responses], np.arange(len(responses)))
+from muddypoint.research.paper.token_features import token_features
 
 
 def highlighted_spans(answers: Answers, colour: Colour) -> Iterator[Span]:

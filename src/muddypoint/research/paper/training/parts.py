@@ -1,23 +1,21 @@
-"""Training any of a model's parts, on features that cross-validation need compute only once."""
+"""Training the paper's parts, on features that cross-validation need compute only once."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from muddypoint.errors import MuddypointError
 from muddypoint.learning.corpus.records import AnnotatedGroup
-from muddypoint.learning.training.examples import Example
-from muddypoint.learning.training.scorers import train_scorers
 from muddypoint.learning.training.tagger import TaggedGroup, train_tagger
+from muddypoint.research.paper.answers import Answers
 from muddypoint.research.paper.likely_spans import LikelySpanTagger
 from muddypoint.research.paper.rich_features import rich_features
 from muddypoint.research.paper.similarity.ensemble import FixedMetrics
+from muddypoint.research.paper.token_features import token_features
 from muddypoint.research.paper.training.highlights import merged_group
 from muddypoint.research.paper.training.similarity import Coloured, train_lsa, train_svm
-from muddypoint.summarizer.encoding.encoder import load_encoder
-from muddypoint.summarizer.model.parts import Part
-from muddypoint.summarizer.phrases.token_features import token_features
-from muddypoint.text.answers import Answers
+from muddypoint.settings import Settings
+from muddypoint.summarizer.screening import screen
 
 TAGGER_FEATURES = {"tagger": token_features, "rich_tagger": rich_features}
 
@@ -30,7 +28,6 @@ class Prepared:
     answers: Answers
     tagged: dict[str, TaggedGroup]
     coloured: list[Coloured]
-    example: Example | None
 
     @classmethod
     def of(
@@ -40,8 +37,7 @@ class Prepared:
         encoder: str | None,
         answers: Answers | None = None,
     ) -> Self:
-        example = Example.of(group, load_encoder(encoder)) if "default" in parts else None
-        answers = answers or (example.content.answers if example else Answers.of(group.group))
+        answers = answers or Answers.of(group.group, screen(group.group, Settings(encoder=encoder)))
         tagged = {
             name: merged_group(answers, group.annotations, features)
             for name, features in TAGGER_FEATURES.items()
@@ -49,7 +45,7 @@ class Prepared:
         }
         metrics = FixedMetrics.load(encoder) if "svm" in parts else None
         coloured = Coloured.all_of(answers, group.annotations, metrics) if "lsa" in parts else []
-        return cls(group, answers, tagged, coloured, example)
+        return cls(group, answers, tagged, coloured)
 
 
 def train_parts(
@@ -57,23 +53,16 @@ def train_parts(
     names: Collection[str],
     seed: int,
     min_courses: int,
-    announce: Callable[[str], object] = lambda step: None,
-) -> dict[str, Part]:
-    """`default` needs `tagger` among the names, and `svm` needs `lsa`."""
+) -> dict[str, Any]:
+    """`svm` needs `lsa` among the names."""
     parts: dict = {}
     for name in sorted(TAGGER_FEATURES.keys() & names):
-        announce("Training the phrase tagger")
         if not any(group.answers.tagged for group in groups):
             raise MuddypointError("the corpus has too little to learn from: no answer raises anything")
         parts[name] = train_tagger([group.tagged[name] for group in groups], min_courses)
     if "rich_tagger" in names:
         parts["rich_tagger"] = LikelySpanTagger(**dict(parts["rich_tagger"]))
-    if "default" in names:
-        announce("Training the label and similarity scorers")
-        examples = [group.example for group in groups if group.example]
-        parts["default"] = train_scorers(examples, parts["tagger"], seed)
     if "lsa" in names:
-        announce("Training the paper's similarities")
         parts["lsa"] = train_lsa([group.answers for group in groups], min_courses, seed)
     if "svm" in names:
         parts["svm"] = train_svm([sample for group in groups for sample in group.coloured], parts["lsa"])

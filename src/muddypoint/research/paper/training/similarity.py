@@ -14,13 +14,13 @@ from sklearn.utils.extmath import randomized_svd
 from muddypoint.arrays import Flags, Floats, Ints, unit
 from muddypoint.learning.corpus.records import Annotation
 from muddypoint.learning.training.networks import require_contrast
+from muddypoint.research.paper.answers import Answers
 from muddypoint.research.paper.composed import check_size
 from muddypoint.research.paper.phrases import Phrases, wording
 from muddypoint.research.paper.similarity.ensemble import METRICS, FixedMetrics, Svm, Tables, with_lsa
 from muddypoint.research.paper.similarity.lsa import Lsa
 from muddypoint.research.paper.similarity.overlap import count_table, stemmed
 from muddypoint.research.paper.training.highlights import highlighted_spans
-from muddypoint.text.answers import Answers
 
 _DIMENSIONS = 100
 

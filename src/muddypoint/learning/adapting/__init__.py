@@ -1,0 +1,1 @@
+"""Tuning an encoder to students' answers. This alone needs JAX."""

@@ -1,0 +1,64 @@
+"""Which clauses support which community. An answer with several clauses may support several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from muddypoint.arrays import Floats, Ints
+from muddypoint.summarizer.communities.hierarchy import Hierarchy
+from muddypoint.summarizer.model.network import Network
+from muddypoint.summarizer.phrases.clauses import Clause
+from muddypoint.summarizer.similarity.scoring import Pairs
+
+# The mean chance with a community's clauses at which another joins it.
+_JOINS = 0.25
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Community:
+    """A clause from each answer that supports it, the most typical first."""
+
+    clauses: Sequence[Clause]
+    typicality: Floats
+
+
+def find_communities(pairs: Pairs, copies: Sequence[int], network: Network) -> list[Community]:
+    """Those of several students, and then each clause of the sample whose answer is in none of them."""
+    sample = pairs.chances.shape[1]
+    cores = Hierarchy.of(pairs, copies).choose(network) if sample else []
+    found = []
+    if cores:
+        chances, likeness = (
+            np.stack([table[:, core].mean(axis=1) for core in cores], axis=1)
+            for table in (pairs.chances, pairs.likeness)
+        )
+        places = _places(chances, cores, sample)
+        typicality = np.maximum(chances + likeness, 0.01) / 2
+        found = [_community(pairs, np.flatnonzero(places == n), typicality[:, n]) for n in range(len(cores))]
+    placed = {clause.answer for community in found for clause in community.clauses}
+    return found + [
+        Community([clause], np.ones(1)) for clause in pairs.clauses[:sample] if clause.answer not in placed
+    ]
+
+
+def _places(chances: Floats, cores: Sequence[Ints], sample: int) -> Ints:
+    """Each clause's community, or -1. Beyond the sample, a clause need only fit as well as the members do."""
+    best = chances.argmax(axis=1)
+    loosest = (
+        np.array([np.quantile(chances[core, n], 0.15) for n, core in enumerate(cores)])
+        if len(chances) > sample
+        else np.ones(len(cores))
+    )
+    needed = np.where(np.arange(len(best)) < sample, _JOINS, np.minimum(loosest[best], _JOINS))
+    places = np.where(chances.max(axis=1) >= needed, best, -1)
+    for number, core in enumerate(cores):
+        places[core] = number
+    return places
+
+
+def _community(pairs: Pairs, rows: Ints, typicality: Floats) -> Community:
+    best: dict[int, int] = {}
+    for row in rows[np.argsort(-typicality[rows], kind="stable")].tolist():
+        best.setdefault(pairs.clauses[row].answer, row)
+    return Community([pairs.clauses[row] for row in best.values()], typicality[list(best.values())])

@@ -1,0 +1,38 @@
+"""Choosing a community's label among its supporters' phrases."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from muddypoint.arrays import Floats
+from muddypoint.summarizer.labels.candidates import Candidate
+from muddypoint.summarizer.labels.features import Options
+from muddypoint.summarizer.model.network import Network
+from muddypoint.summarizer.model.parts import Part
+
+# How much a label gains from being a whole phrase and from each further term, against having the right words.
+_WHOLENESS = 0.03
+_DETAIL = 0.02
+_ENOUGH_TERMS = 4
+
+
+class Labeller(Part, frozen=True):
+    """`terms` says which words a good label has, and `labels` how many of them a candidate gets right."""
+
+    terms: Network
+    labels: Network
+
+    def wanted(self, options: Options) -> Floats:
+        return self.terms.predict(options.term_features())[:, 0] if options.terms else np.zeros(0)
+
+    def choose(self, options: Options, taken: Collection[str]) -> Candidate | None:
+        """Never a label in `taken`, which is in lower case. None if the supporters wrote no words."""
+        if not options.candidates:
+            return None
+        merits = self.labels.predict(options.label_features(self.wanted(options)))[:, 0]
+        merits += _WHOLENESS * np.array([one.whole for one in options.candidates])
+        merits += _DETAIL * np.minimum(options.holds.sum(axis=1), _ENOUGH_TERMS)
+        is_new = np.array([term not in options.setting.prompt_terms for term in options.terms], np.float32)
+        merits -= options.holds @ is_new == 0
+        ranked = (options.candidates[n] for n in np.argsort(-merits, kind="stable"))
+        return next((one for one in ranked if one.text.lower() not in taken), None)

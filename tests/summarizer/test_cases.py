@@ -1,0 +1,121 @@
+"""Small model-written classes, each with a kind of fault that a summarizer can make."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from muddypoint import summarize
+from muddypoint.text.languages import language_of
+
+
+def summary_of(name):
+    with (Path(__file__).parent / "cases" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        prompt, *answers = (row[0] for row in csv.reader(file))
+    return summarize(answers, prompt=prompt)
+
+
+def about(summary, *words):
+    return [b for b in summary.bullets if any(word in b.phrase.lower() for word in words)]
+
+
+def test_one_issue_in_many_wordings_comes_first():
+    first = summary_of("pace_missed").bullets[0]
+    assert first.supporters >= 5
+    assert not any(word in m.text for m in first.mentions for word in ("essay", "textbook", "room"))
+
+
+def test_praise_and_complaint_stay_apart():
+    summary = summary_of("praise_and_complaint")
+    assert sorted((b.stance, b.supporters) for b in about(summary, "group")) == [
+        ("complaint", 4),
+        ("praise", 4),
+    ]
+    assert sorted((b.stance, b.supporters) for b in about(summary, "slides")) == [
+        ("complaint", 2),
+        ("praise", 2),
+    ]
+
+
+def test_faster_and_slower_stay_apart():
+    slower = ["You went too fast", "Please slow down", "It felt rushed", "too fast for me"]
+    faster = ["Too slow", "You could go faster", "Please speed up", "The pace was too slow"]
+    summary = summarize(slower + faster, prompt="Any comments?")
+    groups = [sorted(int(m.response_id) for m in b.mentions) for b in summary.bullets]
+    assert sorted(groups) == [[0, 1, 2, 3], [4, 5, 6, 7]]
+
+
+def test_labels_keep_their_direction():
+    summary = summary_of("negation_lost")
+    assert [b.supporters for b in summary.bullets] == [3, 3, 2]
+    assert about(summary, "not ", "too ", "fewer", "no more") == list(summary.bullets)
+
+
+def test_the_prompts_words_are_no_label():
+    summary = summary_of("prompt_word_label")
+    assert summary.nothing == 6
+    assert [b.supporters for b in about(summary, "pace")] == [2]
+    assert not about(summary, "weak")
+
+
+def test_nothing_in_spanish():
+    summary = summary_of("spanish_nothing")
+    assert summary.nothing == 9
+    assert [b.supporters for b in about(summary, "tiempo")] == [2]
+
+
+def test_chinese():
+    summary = summary_of("chinese")
+    assert summary.nothing == 3
+    assert [[b.supporters for b in about(summary, word)] for word in ("暗反应", "细胞呼吸", "叶绿体")] == [
+        [4],
+        [3],
+        [2],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "prompt", "answers"),
+    [
+        ("pt", "O que ficou confuso?", ["Não entendi a regra da cadeia", "a regra da cadeia", "Nada"]),
+        ("fr", "Qu'est-ce qui n'est pas clair ?", ["Je n'ai pas compris la mitose", "la mitose", "Rien"]),
+        ("de", "Was war unklar?", ["Ich habe die Kettenregel nicht verstanden", "die Kettenregel", "Nichts"]),
+        ("ja", "わからなかった点は？", ["光合成の仕組みがわかりませんでした", "光合成の仕組み", "特になし"]),
+    ],
+)
+def test_other_languages_need_no_flag(language, prompt, answers):
+    summary = summarize(answers, prompt=prompt)
+    assert language_of(answers, prompt) == language
+    assert ([b.supporters for b in summary.bullets], summary.nothing) == ([2], 1)
+    assert summary.bullets[0].phrase in answers[1]
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        ["mens rea", "actus reus", "res ipsa"],
+        ["DFS", "bfs", "dijkstras algo", "dikstra"],
+        ["de Broglie", "λ = h/p"],
+    ],
+)
+def test_jargon_is_not_another_language(answers):
+    assert language_of(answers, "muddy?") == "en"
+
+
+def test_the_point_is_a_sentence_that_says_more_than_the_label():
+    why = "I do not see why the lever rule uses the opposite side of the tie line."
+    (bullet,) = summarize(["the lever rule", "Lever rule", f"Good class. {why}"]).bullets
+    assert (bullet.point, bullet.stance) == (why, "unclear")
+    assert summarize(["the lever rule", "The lever rule was confusing."]).bullets[0].point is None
+
+
+def test_a_mask_is_in_no_label():
+    summary = summarize(["email me at [email]", "[name] talks too fast", "[name] talks too fast!", "[image]"])
+    assert summary.bullets and not any(
+        "[" in b.phrase or b.phrase in ("name", "image") for b in summary.bullets
+    )
+
+
+def test_a_typo_is_mended_in_the_label():
+    summary = summarize(["the recurssion tree", "The recurssion tree was hard"])
+    assert "recursion tree" in summary.bullets[0].phrase
