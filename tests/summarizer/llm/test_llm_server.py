@@ -39,6 +39,12 @@ def test_only_masked_answers_and_the_prompt_are_sent(server, answers, monkeypatc
     assert "base case" not in caplog.text
 
 
+def test_a_flagged_concern_is_never_sent(server, answers):
+    summary = server.summarize([*answers, "I feel hopeless and have been thinking about killing myself."])
+    assert summary.concern_ids == {str(len(answers))}
+    assert "hopeless" not in server.asked[0].message
+
+
 def test_neither_a_proxy_nor_a_redirect_gets_the_answers(server, start_server, answers, monkeypatch):
     elsewhere = start_server()
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{elsewhere.server_port}")

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
 
 from muddypoint.records import Bullet, Mention
+from muddypoint.summarizer.labels.quotes import Quotable, choose_quotes
 from muddypoint.summarizer.llm.passages import Reading
-from muddypoint.summarizer.llm.quotes import Quotable, choose_quotes
 from muddypoint.summarizer.llm.replies import LINK_OR_MASK, Issue, as_label
 from muddypoint.text.sentences import sentence_spans
 

@@ -26,7 +26,10 @@ _MOST_UNPLACED = 0.05
 
 @dataclass(slots=True)
 class Sorter:
-    """Sorts one group. `asked` has every request made, and `doubted` those whose reply was not used."""
+    """Sorts one group. `asked` has every request made, and `doubted` those whose reply was not used.
+
+    The `doubts` that the methods pass on are the reasons for one part's bad replies so far.
+    """
 
     reading: Reading
     plan: Plan
@@ -75,12 +78,13 @@ class Sorter:
         if doubts and len(passages) < 2:
             # It may be what upset the model, so it names no issue. It is assigned afterwards.
             return [Sorting(left_out=passages)]
-        sorting = self._sorted(prompts.find(self.reading.prompt, passages, most), doubts)
+        request = prompts.find(self.reading.prompt, passages, most)
+        sorting = self._sorted(request, doubts)
         if sorting is None:
             return [one for half in _halves(passages) for one in self._find(half, most, doubts)]
         if suspects := checks.dictating(sorting.issues, passages, self.reading):
             # What the class really raised will be found without them. They are assigned afterwards.
-            self._doubt("took its labels from single answers", doubts)
+            self._doubt(request, "took its labels from single answers", doubts)
             rest = [passage for passage in passages if passage not in suspects]
             again = self._find(rest, most, doubts)
             again[0].left_out += suspects
@@ -133,11 +137,11 @@ class Sorter:
             )
         if not reason:
             return sorting
-        self.doubted.append(request)
-        self._doubt(reason, doubts)
+        self._doubt(request, reason, doubts)
         return None
 
-    def _doubt(self, reason: str, doubts: list[str]) -> None:
+    def _doubt(self, request: Request, reason: str, doubts: list[str]) -> None:
+        self.doubted.append(request)
         doubts.append(reason)
         if len(doubts) > _BAD_REPLIES_A_PART:
             raise Unavailable(f"the language model {doubts[0]}")
