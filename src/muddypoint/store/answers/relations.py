@@ -110,9 +110,10 @@ def _restates(pairing: Pairing, is_file_revised: bool) -> bool:
         return 2 * returning >= len(old.students) or (is_file_revised and bool(pairing.pairs))
     if is_file_revised and (pairing.weight >= _SOME or 2 * len(new.rows) >= len(old.rows)):
         return True
-    in_place = weight(new.wordings[j] for j, i in pairing.exact.items() if i == j)
-    is_telling = pairing.weight >= TELLING or (in_place >= _SOME and len(old.rows) == len(new.rows))
-    return is_telling and 5 * pairing.weight >= old.weight
+    # An edit leaves the other rows where they were, but for those that it adds or deletes.
+    shift = abs(len(old.rows) - len(new.rows))
+    in_place = weight(new.wordings[j] for j, i in pairing.exact.items() if abs(i - j) <= shift)
+    return in_place >= (TELLING if shift else _SOME) and 5 * in_place >= old.weight
 
 
 def _renames(pairing: Pairing, revised: Export | None) -> bool:
