@@ -117,6 +117,9 @@ def axe_findings():
 class FirstAnswerSystem:
     """Stands in for the summarizer where only the store is tested: one bullet, of the first answer."""
 
+    def keeping_in(self, files, folder):
+        return self
+
     def summarize(self, group):
         first = group.responses[0]
         mention = Mention(first.response_id, first.student, 0, len(first.text), first.text)

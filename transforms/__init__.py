@@ -7,21 +7,27 @@ from muddypoint.transforms.storing import SummarizeIntoStore
 from muddypoint.transforms.streaming import SummarizeStream
 from muddypoint.transforms.summarizing import (
     ChooseRepresentatives,
+    Communities,
     ExtractPhrases,
     FindCommunities,
     GroupResponses,
+    Phrases,
+    ScoredPairs,
     ScorePairs,
     SummarizeGroups,
 )
 
 __all__ = [
     "ChooseRepresentatives",
+    "Communities",
     "ExtractPhrases",
     "FindCommunities",
     "GroupResponses",
     "ParseResponses",
+    "Phrases",
     "ReadResponses",
     "ScorePairs",
+    "ScoredPairs",
     "SummarizeGroups",
     "SummarizeIntoStore",
     "SummarizeStream",

@@ -201,3 +201,14 @@ def test_only_the_latest_version_of_a_file_can_go_and_a_copy_takes_nothing(centr
     centre.night()
     assert "Removed 0" in centre.command("forget", "--file", "ticket (1).csv").stdout
     assert texts(centre) == sorted(CLASS.values())
+
+
+def test_another_course_that_comes_to_have_a_forgotten_name_keeps_its_answers(centre, quick):
+    forgotten = centre.write("physics/intro/l1.csv", *WEEK)
+    centre.night()
+    centre.command("forget", "--course", "intro")
+    centre.write("maths/intro/l1.csv", "response", "limits")
+    centre.night()
+    forgotten.unlink()
+    centre.night()
+    assert centre.sizes() == {"maths/intro l1": 1}

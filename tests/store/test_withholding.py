@@ -53,6 +53,13 @@ def test_a_course_with_no_files_yet_or_a_week_without_the_question_stops_nothing
     assert "in stat 101" not in centre.everything() and "in chem 102" in centre.everything()
 
 
+def test_a_table_that_fits_no_course_is_told_of_when_its_question_is_published(centre):
+    export(centre, "STAT 101")
+    centre.configure('[courses."Data literacy"]\nignore_columns = "Anything private?"')
+    [notice] = centre.night().notices
+    assert "Data literacy" in notice
+
+
 def test_a_column_that_is_ignored_later_leaves_the_store(centre):
     export(centre, "STAT 101")
     centre.night()
@@ -88,7 +95,7 @@ def test_a_dry_run_writes_nothing(centre, command, flag):
 def test_concerns_are_counted_and_never_shown(centre, monkeypatch):
     first_answer = updating.load_system(None)
 
-    class Flagging:
+    class Flagging(type(first_answer)):
         def summarize(self, group):
             flagged = frozenset({group.responses[-1].response_id})
             return replace(first_answer.summarize(group), concern_ids=flagged)

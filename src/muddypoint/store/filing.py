@@ -1,12 +1,12 @@
 """Put what was read into the history: as a new file, a new version of one, or a version read again."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from muddypoint.reading import FileContents, ReadOptions
 from muddypoint.records import Response
 from muddypoint.store import readings
+from muddypoint.store.drafts import Draft, drafts_of
 from muddypoint.store.folder import Store
 from muddypoint.store.forgotten import Forgotten, Offer
 from muddypoint.store.history import (
@@ -16,13 +16,12 @@ from muddypoint.store.history import (
     Declared,
     File,
     History,
-    Part,
     Version,
 )
-from muddypoint.store.moving import Draft, Finder
+from muddypoint.store.moving import Finder
 from muddypoint.store.ordering import natural_key
 from muddypoint.store.places import Places, short_name
-from muddypoint.store.readings import ReadRow, part_of, read_reading
+from muddypoint.store.readings import ReadRow, read_reading
 from muddypoint.store.terms import split_terms, term_in_path
 from muddypoint.store.vault import Vault
 
@@ -41,13 +40,16 @@ class Arrival:
 
 
 class Filing:
-    """Changes the history in memory, until `save`. `renamed` are the courses that readings have left."""
+    """Changes the history in memory, until `save`.
+
+    `renamed` are the courses that readings have left, and `left_out` counts the rows that are forgotten.
+    """
 
     def __init__(self, store: Store, vault: Vault, history: History, forgotten: Forgotten) -> None:
         self.store, self.vault, self.history, self.forgotten = store, vault, history, forgotten
         self.places = Places(store, vault)
         self.finder = Finder(store, history, self.places, vault)
-        self.counts: Counter[str] = Counter()
+        self.left_out = 0
         self.renamed: set[str] = set()
         self._spare: set[str] = set()
 
@@ -79,32 +81,25 @@ class Filing:
     def add(self, arrival: Arrival) -> File:
         responses, _, report = arrival.contents
         digest = self.vault.digest(arrival.content) if arrival.content else ""
-        drafts = self._drafts(responses, report.identities, term_in_path(report.source))
+        drafts = drafts_of(responses, report.identities, self.vault, term_in_path(report.source))
         file, old_place = self._file_of(arrival, digest, drafts)
         drafts = self._allowed(drafts, file, report.source, digest)
+        if responses and not drafts:
+            return file
         replaced = self.version_replaced_by(file.place, arrival.content)
         if replaced and old_place != file.place and replaced.digest != digest:
             # Grown under a new name, it may hold a new lecture, which only the earlier version can show.
             replaced = None
-        version = Version(0, [], digest, len(arrival.content), LECTURES_FROM.get(report.lecture_from, STATED))
-        version.course_from_path, version.declared = report.course_from == "path", arrival.declared
-        for draft in drafts if version.course_from_path else ():
+        is_from_path = report.course_from == "path"
+        for draft in drafts if is_from_path else ():
             draft.course = self.finder.original_course(draft, file)
         self._rename_courses(file, old_place, drafts, replaced)
-        version.parts = [self._part(draft, arrival.options) for draft in drafts]
-        if replaced:
-            self._spare |= {part.reading for part in replaced.parts}
-            declared = arrival.declared or replaced.declared
-            file.versions[-1] = replace(
-                version, number=replaced.number, vanished=replaced.vanished, declared=declared
-            )
-        elif drafts or (file.versions and arrival.declared == "prune"):
-            others = (
-                e.file.place for draft in drafts if file.versions for e in self.finder.in_course(draft.course)
-            )
-            vanished = sorted(filter(self.places.is_gone, set(others)))
-            file.versions.append(replace(version, number=self.history.next_number(), vanished=vanished))
-        self.finder.index(file)
+        parts = [draft.write(self.store, arrival.options) for draft in drafts]
+        lectures_from = LECTURES_FROM.get(report.lecture_from, STATED)
+        version = Version(
+            0, parts, digest, len(arrival.content), lectures_from, is_from_path, arrival.declared
+        )
+        self._put(file, version, replaced)
         return file
 
     def append(
@@ -120,13 +115,14 @@ class Filing:
         if not file.versions:
             file.versions.append(Version(self.history.next_number(), []))
         parts = file.versions[-1].parts
-        for draft in self._allowed(self._drafts(responses, identities, ""), file, "", ""):
+        for draft in self._allowed(drafts_of(responses, identities, self.vault), file, "", ""):
             old = [part for part in parts if (part.read_under, part.term) == (draft.course, draft.term)]
             held = (row for part in old for row in read_reading(self.store, part.reading))
             rows = {row[:3]: row for row in (*held, *sorted(draft.rows, key=_arrival))}
             self._spare |= {part.reading for part in old}
             terms = (
-                self._part(replace(draft, rows=own), options) for own in split_terms(list(rows.values()))
+                replace(draft, rows=own).write(self.store, options)
+                for own in split_terms(list(rows.values()))
             )
             parts[:] = [*(part for part in parts if part not in old), *terms]
         self.finder.index(file)
@@ -140,20 +136,19 @@ class Filing:
                 self.store.delete(readings.file_name(reading))
         self._spare = set()
 
-    def _drafts(
-        self, responses: Sequence[Response], identities: Mapping[str, Iterable[str]], term: str
-    ) -> list[Draft]:
-        sealed = {
-            student: self.vault.seal_identities(student, tokens) for student, tokens in identities.items()
-        }
-        courses = defaultdict(list)
-        for response in responses:
-            courses[response.course, response.term or term].append(response)
-        return [
-            Draft(course, course, term, [ReadRow.of(r, sealed.get(r.student, b"")) for r in own], self.vault)
-            for (course, term), given in sorted(courses.items())
-            for own in split_terms(given)
-        ]
+    def _put(self, file: File, version: Version, replaced: Version | None) -> None:
+        if replaced:
+            self._spare |= {part.reading for part in replaced.parts}
+            version.number, version.vanished = replaced.number, replaced.vanished
+            version.declared = version.declared or replaced.declared
+            file.versions[-1] = version
+        elif version.parts or (file.versions and version.declared == "prune"):
+            courses = {part.course for part in version.parts if file.versions}
+            others = {entry.file.place for course in courses for entry in self.finder.in_course(course)}
+            version.number = self.history.next_number()
+            version.vanished = sorted(filter(self.places.is_gone, others))
+            file.versions.append(version)
+        self.finder.index(file)
 
     def _file_of(self, arrival: Arrival, digest: str, drafts: list[Draft]) -> tuple[File, str]:
         """The input's record, with the versions that it had under another name, and the place of that."""
@@ -182,7 +177,7 @@ class Filing:
                 draft.course, draft.term, draft.rows, location, digest, self.vault, is_known, is_new
             )
             draft.rows = self.forgotten.allowed(offer)
-            self.counts["forgotten"] += len(offer.rows) - len(draft.rows)
+            self.left_out += len(offer.rows) - len(draft.rows)
         return [replace(draft) for draft in drafts if draft.rows]
 
     def _rename_courses(
@@ -207,11 +202,6 @@ class Filing:
                 self.forgotten.follow(course, draft.course)
             for entry in entries:
                 self.finder.index(entry.file)
-
-    def _part(self, draft: Draft, options: ReadOptions | None) -> Part:
-        part = part_of(self.store, self.vault, draft.course, draft.rows)
-        timezone = options.for_course(draft.course).timezone if options else None
-        return replace(part, read_under=draft.read_under, term=draft.term, timezone=timezone)
 
 
 def _arrival(row: ReadRow) -> tuple:

@@ -13,12 +13,12 @@ from muddypoint.records import Reject, Response
 from muddypoint.store import state
 from muddypoint.store.filing import Arrival, Filing
 from muddypoint.store.history import Declared, File
-from muddypoint.store.inbox import InputFile
+from muddypoint.store.inbox import InputFile, has_changed
 from muddypoint.store.ordering import natural_key
 from muddypoint.store.readings import read_reading
 from muddypoint.store.runs import Run
 from muddypoint.store.selection import EVERYTHING, Selection
-from muddypoint.store.withholding import refusal
+from muddypoint.store.withholding import refusal, unused_tables
 
 # A stopped run need not read again more than this.
 _BYTES_BETWEEN_SAVES = 20_000_000
@@ -34,6 +34,7 @@ class Intake:
     selection: Selection = EVERYTHING
     read: list[tuple[str, File]] = field(default_factory=list)
     courses: set[str] = field(default_factory=set)
+    _prompts: set[str] = field(default_factory=set)
 
     def place(self, file: InputFile) -> str:
         return self.filing.places.of_file(file.source, self.options.sheet)
@@ -56,6 +57,7 @@ class Intake:
                 unsaved = 0
         for file, place in held:
             self.take_one(file, place, declared.get(file.source, ""))
+        self.run.notices += unused_tables(self.options, self._prompts, self._has_matched)
 
     def take_one(
         self, file: InputFile, place: str, declared: Declared = "", may_wait: bool = False, source: str = ""
@@ -64,34 +66,28 @@ class Intake:
         content, contents = self._read(file)
         history, mark = self.filing.history, self.filing.vault.mark
         history.ignored = sorted({*history.ignored, *map(mark, contents.report.ignored)})
-        if reason := refusal(contents, self.options, lambda name: mark(name) in history.ignored):
+        meant = sorted({response.course for response in contents.responses})
+        self.courses.update(meant)
+        if reason := refusal(contents, self.options, self._has_matched):
             if may_wait:
                 return False
-            self.courses |= (meant := {response.course for response in contents.responses})
             contents = _unusable(contents.report.source, reason)
         responses, rejects, report = contents
         report = replace(report, source=source or report.source)
         if report.error:
             record = self.filing.file_at(place, report.source)
-            record.courses = sorted(meant) if reason else self._meant_for(file, record)
+            record.courses, record.stamp = meant or self._meant_for(file, record), ""
             # An unusable file takes back none of its earlier responses, so their rejects stand too.
             rejects = [*rejects, *(Reject("", row, why) for row, why in record.rejects if row is not None)]
             self.run.problems.append(f"{record.source}: {report.error}")
         else:
-            chosen, forgotten = self._chosen(responses, place, content), self.filing.counts["forgotten"]
-            record = self.filing.add(
-                Arrival(place, FileContents(chosen, rejects, report), content, declared, self.options)
-            )
-            taken = len(chosen) - (self.filing.counts["forgotten"] - forgotten)
-            self.run.count(
-                {"responses": len(chosen), "rejects": len(rejects), "forgotten": len(chosen) - taken}
-            )
-            if not responses:
-                self.run.notices.append(f"{record.source} has no answers.")
-            record.courses = []
-        record.stamp, record.is_missing = "" if report.error else self._stamp(file), False
+            chosen = FileContents(self._chosen(responses, place, content), rejects, report)
+            record = self._add(Arrival(place, chosen, content, declared, self.options))
+            record.courses, record.stamp = [], self._stamp(file)
+            self.run.notices += [] if responses else [f"{record.source} has no answers."]
         record.read_as, record.responses, record.error = report.description, report.responses, report.error
         record.rejects = sorted({(r.row, r.reason) for r in rejects}, key=lambda r: (r[0] or 0, r[1]))
+        record.is_missing = False
         self.read.append((report.source, replace(record)))
         if responses and not any(version.parts for version in record.versions):
             self.filing.hide(record)
@@ -116,23 +112,33 @@ class Intake:
                     f"The files of {course} have gone from the inputs. Its answers are kept."
                 )
 
+    def _add(self, arrival: Arrival) -> File:
+        before, record = self.filing.left_out, self.filing.add(arrival)
+        self._prompts |= {response.prompt for response in arrival.contents.responses}
+        self.run.responses += len(arrival.contents.responses)
+        self.run.rejects += len(arrival.contents.rejects)
+        self.run.forgotten += self.filing.left_out - before
+        return record
+
+    def _has_matched(self, name: str) -> bool:
+        return self.filing.vault.mark(name) in self.filing.history.ignored
+
     def _stamp(self, file: InputFile) -> str:
         """A file that was taken in part counts as seen only by runs that take the same part."""
         return file.stamp if self.selection == EVERYTHING else state.digest(file.stamp, repr(self.selection))
 
     def _read(self, file: InputFile) -> tuple[bytes, FileContents]:
+        key = self.filing.vault.for_reading()
         try:
-            key = self.filing.vault.for_reading()
-            # In this order, a file that grows meanwhile is still known to begin with these bytes.
-            return read_bytes(file.path), read_file(
-                file.path, self.options, key, file.folder, with_identities=True
-            )
+            content = read_bytes(file.path)
+            contents = read_file(file.path, self.options, key, file.folder, with_identities=True)
+            # The bytes of a file that changed meanwhile may not be those that the rows came from.
+            return b"" if has_changed(file) else content, contents
         except Exception as error:
             return b"", _unusable(safe_source(file.path, self.filing.vault.key), describe(error))
 
     def _chosen(self, responses: list[Response], place: str, content: bytes) -> list[Response]:
         """What the selection takes, and what an earlier one took of the same file."""
-        self.courses |= {response.course for response in responses}
         if self.selection == EVERYTHING:
             return responses
         earlier = self.filing.version_replaced_by(place, content)

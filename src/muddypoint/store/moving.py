@@ -3,33 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from muddypoint.store.drafts import Draft
 from muddypoint.store.folder import DamagedError, Store
 from muddypoint.store.history import Entry, File, History, Version
 from muddypoint.store.likeness import Outline, is_renaming
 from muddypoint.store.places import Places
-from muddypoint.store.readings import ReadRow, read_reading
+from muddypoint.store.readings import read_reading
 from muddypoint.store.vault import Vault
 
 # An answer that so many files hold tells nothing of any.
 _TOO_COMMON = 100
-
-
-@dataclass(repr=False)
-class Draft:
-    """A reading that is not yet filed."""
-
-    course: str
-    read_under: str
-    term: str
-    rows: list[ReadRow]
-    vault: Vault
-
-    @cached_property
-    def outline(self) -> Outline:
-        return Outline.of(self.rows, self.vault)
 
 
 class Finder:

@@ -45,7 +45,7 @@ def take_messages(intake: Intake, source: str, messages: Sequence[tuple[Message,
     file.offsets |= {message.log: message.offset + 1 for message, _ in new}
     file.rejects += rejects
     file.responses = sum(part.rows for part in file.versions[-1].parts)
-    left_out = filing.counts.pop("forgotten", 0)
+    left_out, filing.left_out = filing.left_out, 0
     intake.run.count({"responses": len(responses), "rejects": len(rejects), "forgotten": left_out})
 
 

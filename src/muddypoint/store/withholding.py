@@ -57,6 +57,18 @@ def check_kept_from_llm(settings: Settings, courses: Collection[str]) -> None:
                 )
 
 
+def unused_tables(
+    options: ReadOptions, prompts: Collection[str], has_matched: Callable[[str], bool]
+) -> list[str]:
+    """A course with no files yet stops nothing. But it may be another course, under a name unlike its own."""
+    return [
+        f'[courses."{table}"] has applied to no file yet, so {name!r} was published for other courses.'
+        for table, settings in options.courses.items()
+        for name in settings.ignore_columns
+        if not has_matched(name) and any(matches(name, prompt) for prompt in prompts)
+    ]
+
+
 def _withholds(settings: CourseOptions, prompts: Collection[str]) -> bool:
     chosen = settings.prompt_columns
     if chosen and not all(any(matches(name, prompt) for name in chosen) for prompt in prompts):
