@@ -6,9 +6,10 @@ FROM apache/beam_python3.11_sdk:2.79.0 AS beam
 FROM python:3.11-slim-bookworm
 COPY --from=beam /opt/apache/beam/boot /opt/apache/beam/boot
 
+ARG ENCODER_OPTIONS=""
 COPY . /opt/source
 RUN pip install --no-cache-dir --constraint /opt/source/constraints.txt "/opt/source[kafka]" \
-    && HF_HOME=/tmp/hub python /opt/source/deploy/copy_encoder.py /opt/encoder \
+    && HF_HOME=/tmp/hub python /opt/source/deploy/copy_encoder.py /opt/encoder $ENCODER_OPTIONS \
     && cp /opt/source/deploy/worker_pool.py /opt/worker_pool.py \
     && rm -r /opt/source /tmp/hub
 

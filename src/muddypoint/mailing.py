@@ -53,10 +53,10 @@ def _mail(update: Update, course: str, instructors: Sequence[Mailbox], server: M
     except MuddypointError as error:
         update.run.problems.append(f"cannot mail {course}: {error}. {_AGAIN}")
         return
-    refused = post(letter, list(waiting.values()), server) if waiting else {}
+    refused = post(letter, list(waiting.values()), server) if letter and waiting else {}
     update.run.problems += [f"cannot mail {course} to {one}: {why}. {_AGAIN}" for one, why in refused.items()]
     reached = [mark for mark, one in waiting.items() if one.address not in refused]
-    update.run.mailed += bool(reached)
+    update.run.mailed += bool(letter and reached)
     done.mailed_to = [*served, *reached] if refused else None
     update.ledger.save(update.store)
 

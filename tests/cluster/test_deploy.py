@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from muddypoint.config import load_config
-from muddypoint.summarizer.encoding.files import find_encoder
+from muddypoint.summarizer.encoding.files import ENGLISH_ENCODER, RELEASES, find_encoder
 
 ROOT = Path(__file__).parents[2]
 DEPLOY = ROOT / "deploy"
@@ -35,10 +35,15 @@ def test_the_images_have_the_pinned_version_of_beam():
     assert re.findall(r"apache/beam_\S+:(\S+)", text) == [pinned, pinned]
 
 
-def test_the_copied_encoder_is_found(tmp_path):
-    subprocess.run([sys.executable, DEPLOY / "copy_encoder.py", tmp_path / "encoder"], check=True)
-    copies = find_encoder(str(tmp_path / "encoder"))
-    assert [file.read_bytes() for file in copies] == [file.read_bytes() for file in find_encoder()]
+@pytest.mark.parametrize(
+    ("flags", "releases"),
+    [(["--english-only"], [ENGLISH_ENCODER]), pytest.param([], RELEASES, marks=pytest.mark.server)],
+)
+def test_the_copied_encoders_are_found(tmp_path, flags, releases):
+    subprocess.run([sys.executable, DEPLOY / "copy_encoder.py", tmp_path, *flags], check=True)
+    found = {file for release in releases for file in find_encoder(str(tmp_path), release)}
+    assert found == {path for path in tmp_path.rglob("*") if path.is_file()}
+    shutil.rmtree(tmp_path)
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")

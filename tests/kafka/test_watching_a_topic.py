@@ -22,7 +22,7 @@ from muddypoint.pipelines.summarize import summarize_files
 
 pytestmark = pytest.mark.server
 
-TEXTS = ["the central limit theorem", "confidence intervals", "Nothing", "Nothing", "résidus 😕"]
+TEXTS = ["the central limit theorem", "confidence intervals", "Nothing", "Nothing", "residual plots 😕"]
 DIES_ON_A_WRITE = """
 import os, signal, sys
 from muddypoint.cli.main import main

@@ -10,7 +10,8 @@ from email.utils import localtime, make_msgid
 from muddypoint.errors import MuddypointError
 from muddypoint.mail_settings import Mailbox
 from muddypoint.report import FOLDER, digest, page_name
-from muddypoint.report.selecting import LATEST, select
+from muddypoint.report.loading import load_course
+from muddypoint.report.semester import follow
 from muddypoint.report.shell import visible
 from muddypoint.store.folder import Store
 from muddypoint.text.counting import counted
@@ -32,12 +33,16 @@ class Letter:
     concerns: dict[str, int]
 
     @staticmethod
-    def about(store: Store, course: str) -> "Letter":
-        [(semester, [latest])] = select(store, [course], LATEST)
-        if (page := store.read_bytes(f"{FOLDER}/{page_name(course)}")) is None:
+    def about(store: Store, name: str) -> "Letter | None":
+        """None if the instructor has left out every lecture, so that there is no page."""
+        course = load_course(store, name)
+        if not course.lectures:
+            return None
+        if (page := store.read_bytes(f"{FOLDER}/{page_name(name)}")) is None:
             raise MuddypointError("its page is missing")
-        concerns = {one.title: one.concerns for one in reversed(semester.course.lectures) if one.concerns}
-        return Letter(course, latest.title, digest.markdown([(semester, [latest])]).decode(), page, concerns)
+        concerns = {one.title: one.concerns for one in reversed(course.all_lectures) if one.concerns}
+        text = digest.markdown([(follow(course), [course.latest])]).decode()
+        return Letter(name, course.latest.title, text, page, concerns)
 
     def message(self, sender: Mailbox, recipients: Sequence[Mailbox], with_page: bool) -> EmailMessage:
         message = EmailMessage(_POLICY)
@@ -53,7 +58,9 @@ class Letter:
             listed = ", ".join(
                 f"{counted(n, 'answer')} in {_line(title)}" for title, n in self.concerns.items()
             )
-            opening.append(f"For you to read on the page, and not to pass on: {listed}.")
+            opening.append(
+                f"A student may need help. Read these on the page, and do not pass it on: {listed}."
+            )
         message.set_content("\n\n".join([*opening, self.digest]))
         if with_page:
             name, charset = page_name(self.course), {"charset": "utf-8"}
