@@ -8,7 +8,7 @@ TOPICS = {"the chain rule": 5, "photosynthesis in plants": 4, "the French Revolu
 @pytest.fixture(scope="session")
 def answers():
     """Plainly distinct issues, so that any summarizer finds the same three bullets."""
-    endings = ["", " at all", " today", " yet", ", sorry"]
+    endings = ["", " at all", " well", " yet", ", sorry"]
     return [
         f"I did not understand {topic}{end}" for topic, times in TOPICS.items() for end in endings[:times]
     ]

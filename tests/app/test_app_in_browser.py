@@ -100,7 +100,7 @@ def test_lectures_and_downloads(served, open_page, expect, answers):
     page = open_page(served)
     paste(page, answers)
     page.get_by_role("link", name="Add answers").click()
-    paste(page, [f"{answer}!" for answer in answers[5:]], "2")
+    paste(page, answers[5:], "2")
     page.get_by_role("button", name="Move Lecture 1 later").click()
     expect(page.locator("h2.name")).to_have_text("Lecture 1")
     page.get_by_role("button", name="Leave out Lecture 1").click()

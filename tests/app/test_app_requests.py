@@ -167,7 +167,7 @@ def test_a_click_on_a_page_that_is_out_of_date_changes_nothing(app):
 
 def test_lectures_are_reordered_and_left_out_and_the_glossary_applies_to_later_ones(app, answers):
     app.correct("glossary", terms=["photosynthesis", "French Revolution"])
-    app.paste([f"{answer}!" for answer in answers[5:]], "2")
+    app.paste(answers[5:], "2")
     assert app.table("summaries", "lecture", "supporters") == [("1", 7), ("1", 5), ("2", 7)]
     app.correct("reorder", "2")
     assert app.table("groups", "lecture", "position") == [("1", 2), ("2", 1)]

@@ -19,7 +19,7 @@ from muddypoint.text.variants import usual_forms
 _NEAR_LECTURES = 2
 _ALIKE_NEAR, _ALIKE_FAR = 0.42, 0.55
 # Shares of a bullet's answers.
-_CENTRAL, _KNOWN = 0.5, 0.25
+_MOST, _CENTRAL, _KNOWN = 0.5, 0.4, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +111,7 @@ def _profiles(lectures: Sequence[Sequence[Bullet]], glossary: Iterable[Sequence[
             topics = synonyms.unify(bullet.subject.topics)
             if bullet.edited:
                 # An instructor's label need not have the words by which the students know the issue.
-                topics |= {topic for topic, share in usage[bullet].items() if share > _CENTRAL}
+                topics |= {topic for topic, share in usage[bullet].items() if share > _MOST}
             shares = dict.fromkeys(topics, 0.0) | usage[bullet]
             weights = {
                 topic: (share + 0.5 * (topic in topics)) * math.log(2 + len(lectures) / (spread[topic] + 1))
