@@ -120,3 +120,9 @@ def test_silence_from_one_student_shows_nothing(themes_of, said):
 )
 def test_labels_of_several_words_in_any_language(themes_of, one, other, linked):
     assert (len({row["theme"] for row in themes_of(in_turn(one, other))}) == 1) == linked
+
+
+def test_one_word_of_a_label_does_not_keep_it_fading(themes_of):
+    first = [("std error", "std error"), *((f"standard error {n}", "standard error") for n in range(3))]
+    later = ["type 1 error", "type 2 error", *["nothing"] * 5]
+    assert {row["status"] for row in themes_of({"1": first, "2": later})} == {"went away"}

@@ -89,10 +89,14 @@ class Theme:
     @cached_property
     def still_named(self) -> int:
         """The latest answers that have the words most of its own answers share. Too few count as none."""
-        topics, language = self.leader.subject.topics, self.leader.language
+        subject, language = self.leader.subject, self.leader.language
+        topics = {topic for bullet in self.bullets for topic in bullet.subject.topics}
         texts = [answer.text for bullet in self.bullets for answer in bullet.answers.listed]
         uses = Counter(topic for text in texts for topic in topics & topics_in(text, language))
         central = {topic for topic in topics if 2 * uses[topic] >= max(uses.values(), default=0)}
+        # "Error" alone does not name "std error".
+        if len(central) == 1 and not central & subject.acronyms:
+            central |= subject.topics
         latest = self.asked[-1]
         count = sum(times for text, times in latest.answers.items() if central <= topics_in(text, language))
         return count if count >= max(_FADING_ANSWERS, _FADING_SHARE * latest.students) else 0
