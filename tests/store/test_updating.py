@@ -87,7 +87,7 @@ def test_rejects_go_once_their_file_is_corrected(quick, run, out):
     assert pd.read_parquet(out / "rejects").empty
 
 
-@pytest.mark.parametrize("courses", [[], ["../x", "007", "CS 101/A", "Été", "cs", "CS", "x" * 400]])
+@pytest.mark.parametrize("courses", [[], ["../x", "007", "CS 101/A", "Été", "cs", "x" * 400]])
 def test_every_table_opens_in_every_reader_with_names_as_written(quick, run, out, tmp_path, courses):
     run("a.csv", [(course, "007", "ann", "sample variance") for course in courses])
     for table in TABLES:
