@@ -73,6 +73,7 @@ def for_sending(text: str) -> str:
 
 
 def stems_of(text: str, language: str) -> frozenset[str]:
+    """A name such as A17 stays one stem: as two, it would seem to be most of a label."""
     lower, stop = text.lower().replace("’", "'").replace("-", " "), stop_words(language)
     words = (lower[start:end] for start, end in token_spans(lower))
     return frozenset(stem_in(language, word) for word in words if word[0].isalnum() and word not in stop)
