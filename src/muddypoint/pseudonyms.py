@@ -7,9 +7,8 @@ import secrets
 import tempfile
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from muddypoint.errors import MuddypointError
 
@@ -38,11 +37,8 @@ class Pseudonymizer:
     def student(self, course: str, identity: str) -> str:
         """The same within a course however the id is cased or spaced, and unrelated across courses."""
         identity = " ".join(unicodedata.normalize("NFKC", identity).split()).casefold()
-        inner, outer = _started(self._student_key, course)
-        inner, outer = inner.copy(), outer.copy()
-        inner.update(identity.encode())
-        outer.update(inner.digest())
-        return outer.hexdigest()[:20]
+        message = unicodedata.normalize("NFC", course).encode() + _SEPARATOR + identity.encode()
+        return hmac.digest(self._student_key, message, "sha256")[:10].hex()
 
     def responses(self, *columns: Iterable[str]) -> list[str]:
         """An id for each row of the columns."""
@@ -57,17 +53,6 @@ class Pseudonymizer:
 
     def __repr__(self) -> str:
         return f"Pseudonymizer(fingerprint={self.fingerprint!r})"
-
-
-@lru_cache(maxsize=1024)
-def _started(key: bytes, course: str) -> tuple[Any, Any]:
-    """The inner and outer hashes of HMAC-SHA-256 up to the identity, kept for speed as RFC 2104 suggests.
-
-    They do not pickle, so a Pseudonymizer cannot hold them.
-    """
-    inner, outer = (bytes(byte ^ pad for byte in key.ljust(64, b"\0")) for pad in (0x36, 0x5C))
-    prefix = unicodedata.normalize("NFC", course).encode() + _SEPARATOR
-    return hashlib.sha256(inner + prefix), hashlib.sha256(outer)
 
 
 def key_path() -> Path:
