@@ -19,6 +19,7 @@ CLASS = [
     ("Will Bayes", "4481925", "wb@example.edu"),
     ("José Álvarez Ruiz", "4481926", "ja@example.edu"),
     ("Adam O'Neil", "4481927", "ao@example.edu"),
+    ("Ivan Zylber", "4481929", "iz@example.edu"),
     ("王小明", "4481928", "wx@example.edu"),
 ]
 KEPT = [
@@ -40,6 +41,9 @@ KEPT = [
     "why n = 10000, and what process id 48213 or ID 1001 means",
     "x@W.transpose and a@b.shape, q@self.weight, X@w.ndim",
     "this is Newton's method",
+    "the Adam optimizer, and why Adam and Eve ate",
+    "Ivan the Terrible, and ivan pavlov",
+    "cloning git@github.com:a/b.git, b10101010 and n=x12345678",
     "I liked the example from Paul Krugman",
 ]
 
@@ -65,6 +69,9 @@ WITH_A_ROSTER = [
     ("我是王小明，暗反应不懂", "我是[name]，暗反应不懂"),
     ("mark 4481925, S20417 and kn7731 present", "mark [id], [id] and [id] present"),
     ("it is hschultz again", "it is [name] again"),
+    ("the proof - Will", "the proof - [name]"),
+    ("same as ivan", "same as [name]"),
+    ("Hannah and Taylor did nothing", "[name] and Taylor did nothing"),
     ("The proof. -Will", "The proof. -[name]"),
     *((text, text) for text in KEPT),
 ]
@@ -80,6 +87,9 @@ WITHOUT_A_ROSTER = [
     ("Student number: A00123456. Limits", "Student number: [id]. Limits"),
     ("limits (ID# 20-448-1923)", "limits (ID# [id])"),
     ("meine Matrikelnummer ist 7654321", "meine Matrikelnummer ist [id]"),
+    ("I am student 4481923, (A01234567)", "I am student [id], ([id])"),
+    ("my id's 99887766", "my id's [id]"),
+    ("mon numéro étudiant est le 21904567", "mon numéro étudiant est le [id]"),
     ("my netid is hs42", "my netid is [id]"),
     ("The proof was hard - Hannah Schultz", "The proof was hard - [name]"),
     ("The proof.\nRegards,\nXolani Dlamini", "The proof.\nRegards,\n[name]"),
@@ -125,6 +135,25 @@ def test_first_names_under_any_header_are_identities(read):
         rows = ["Maya,the proof", "Tom,Maya's question", "Priya,sums", "Xolani,the last limit"]
         responses = read("\n".join([f"{header},What was unclear?", *rows])).responses
         assert [r.text for r in responses] == ["the proof", "[name]'s question", "sums", "the last limit"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Who is with us today?", "Tanvi Xiomara Thao Keanu"),
+        ("Wer bist du?", "Svenja Malte Fynn Wiebke"),
+        ("Qual é o seu nome?", "Heitor Cauã Iara Davi"),
+        ("1、您的姓名：", "李娜 王伟 张敏 刘洋"),
+        ("氏名を入力してください", "鈴木太郎 佐藤花子 高橋健 田中美咲"),
+        ("Öğrenci numaranız", "20261003 20261004 20261005 20261006"),
+    ],
+)
+def test_unfamiliar_names_and_ids_under_a_header_in_any_language(read, header, cells):
+    people = cells.split()
+    rows = [f"{person},{people[0]} had a good point on sum {n}" for n, person in enumerate(people)]
+    responses = read("\n".join([f"{header},What was unclear?", *rows])).responses
+    mask = "[id]" if people[0].isdigit() else "[name]"
+    assert [r.text for r in responses] == [f"{mask} had a good point on sum {n}" for n in range(4)]
 
 
 def content(suffix, text):

@@ -33,6 +33,21 @@ def test_headings_name_lectures_and_prompts(read, name, title, day, prompt, mark
     assert {response.text for response in contents.responses} == {"the demo, at last", "Why is it so?"}
 
 
+@pytest.mark.parametrize(
+    ("days", "prompts", "gap", "mark"),
+    [
+        (("Monday", "Tuesday"), ("What went well", "To improve"), "\n", ""),
+        (("Day one", "Day two"), ("Positives", "Negatives"), "\n", ""),
+        (("Lundi", "Mardi"), ("Points positifs :", "À améliorer :"), "", ""),
+        (("第一周", "第二周"), ("哪里不懂？", "收获："), "", "1、"),
+    ],
+)
+def test_headings_with_no_marks(read, days, prompts, gap, mark):
+    lecture = "".join(f"{gap}{prompt}\n{mark}the demo\n{mark}Pace of the second half\n" for prompt in prompts)
+    contents = read(gap.join(f"{day}\n{lecture}" for day in days), "pad.txt")
+    assert groups(contents) == {(day, prompt.rstrip(":： ")): 2 for day in days for prompt in prompts}
+
+
 def test_topics_name_lectures_and_labels_name_prompts(read):
     lists = "Positives:\n- the demo\nTo change:\n- the pace\n"
     assert groups(read(f"# Osmosis\n{lists}# Mitosis\n{lists}", "pad.md")) == {

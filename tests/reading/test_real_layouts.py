@@ -35,7 +35,10 @@ def sizes(contents):
     return Counter(response.prompt for response in contents.responses)
 
 
-@pytest.mark.parametrize("question", [MUDDY, "Still foggy", "Co było niejasne", "q2_text", "哪里不懂"])
+@pytest.mark.parametrize(
+    "question",
+    [MUDDY, "One thing I still do not understand", "Still foggy", "Co było niejasne", "q2_text", "哪里不懂"],
+)
 @pytest.mark.parametrize(
     ("header", "cells"),
     [
@@ -59,6 +62,38 @@ def test_headers_over_nothing_but_prose(read):
     }
     assert sizes(read(table({"Stolpersteine": SAID}))) == {"Stolpersteine": 8}
     assert "--header-row" in read(as_csv(*zip(SAID[1:], SAID[:0:-1], strict=True))).report.error
+
+
+def test_a_word_or_two_from_each_student(read):
+    jotted = ["pace", "the demo", "jokes", "slides", "coffee", "more breaks", "font size", "noise"]
+    assert sizes(read(table({"Plus": jotted, "Delta": SAID}))) == {"Plus": 8, "Delta": 8}
+
+
+@pytest.mark.parametrize(("first", "count"), [("Priya", 9), ("Tanvi", 9), ("Pupil", 8)])
+def test_a_first_row_with_a_single_name_is_no_header(read, first, count):
+    names = ["Tom", "Maya", "Omar", "Luis", "Thao", "Hannah", "Yaw", "Mei"]
+    contents = read(as_csv([first, "Why does the loop stop early?"], *zip(names, SAID, strict=True)))
+    assert len(contents.responses) == count
+    assert first == "Pupil" or first not in repr(contents)
+
+
+def test_a_table_about_the_meeting_above_the_answers(read):
+    above = [["Topic", "Meeting ID", "Start Time", "Minutes"], ["BIO 101", "912 3456", "Mar 3, 2026", 55]]
+    rows = [[n, f"User {n}", f"u{n}@example.edu", MUDDY, text] for n, text in enumerate(SAID)]
+    header = ["#", "User Name", "User Email", "Question", "Answer"]
+    assert sizes(read(as_csv(["Poll Report"], *above, header, *rows))) == {MUDDY: 8}
+
+
+@pytest.mark.parametrize("header", ["Q1", "Q1 Question", "Q1 Text"])
+def test_a_comment_is_named_by_the_wording_in_the_cells_beside_it(read, header):
+    columns = {header: ["The lab was useful"] * 8, "Q1 Rating": "12345123", "Q1 Comment": SAID}
+    assert sizes(read(table(columns))) == {"Q1: The lab was useful": 8}
+
+
+def test_inline_tags_are_the_editors_where_other_cells_have_its_markup(read):
+    cells = ["<b>Mitose</b> war unklar", "Zelle<br>Kern", "Gr&ouml;&szlig;e", "nichts"]
+    texts = [response.text for response in read(table({"Antwort": cells})).responses]
+    assert texts == ["Mitose war unklar", "Zelle\nKern", "Größe", "nichts"]
 
 
 def picks(options, count, most=1):
@@ -85,6 +120,11 @@ def picks(options, count, most=1):
         ),
         ("¿Qué recursos usaste?", ["Los vídeos de clase", "El libro", "Las tutorías", "El foro"], 3),
         ("Horas de estudio por semana:", ["6", "8-10", "unas 7 horas", "2h", "más de 10 horas", "12"], 1),
+        ("Amount learned", ["a lot", "a little", "some", "very little"], 1),
+        ("Wie viel hast du gelernt?", ["viel", "wenig", "einiges"], 1),
+        ("What helped you learn?", ["slides", "live demos", "pair work", "the textbook"], 3),
+        ("Describe your mood", ["😀", "😐", "😕"], 1),
+        ("feedback_complete", ["Complete"], 1),
         ("Show what you learned", [f"Ann Lee notes {n}.pdf" for n in range(50)], 1),
     ],
 )
@@ -143,24 +183,8 @@ def test_qualtrics_legacy_export(read):
     labels = "ResponseID ResponseSet Name ExternalDataReference EmailAddress IPAddress Status"
     labels += " StartDate EndDate Finished"
     time = "2026-03-03 14:40:00"
-    rows = [
-        [
-            f"R_{n}",
-            "Default Response Set",
-            "Anonymous",
-            "",
-            "",
-            "192.0.2.1",
-            int(not n),
-            time,
-            time,
-            1,
-            3,
-            text,
-            "",
-        ]
-        for n, text in enumerate(SAID)
-    ]
+    same = ["Default Response Set", "Anonymous", "", "", "192.0.2.1"]
+    rows = [[f"R_{n}", *same, int(not n), time, time, 1, 3, text, ""] for n, text in enumerate(SAID)]
     codes = [*(f"V{n}" for n in range(1, 11)), "Q1", "Q2", ""]
     contents = read(as_csv(codes, [*labels.split(), "Rate the pace", MUDDY, ""], *rows))
     assert (sizes(contents), len(contents.rejects)) == ({MUDDY: 7}, 1)
@@ -225,6 +249,7 @@ def test_brightspace(read, layout):
                 "<div> vs <span>",
                 "why <b>x</b> is not bold",
                 "when to use <br> and <p>",
+                "why <br> has no closing tag",
                 "what does &nbsp; do",
                 "do I close <p> with </p>",
                 "List<T> && a&b; c",

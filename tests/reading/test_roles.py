@@ -173,9 +173,11 @@ def test_a_single_column_under_its_question(read, header):
     ]
 
 
-def test_topics_in_title_case_are_not_people(read):
+@pytest.mark.parametrize("header", ["What should we review?", "Review next time?", "Vaikeinta oli?"])
+def test_topics_in_title_case_are_not_people(read, header):
     topics = ["Linked Lists", "Binary Trees", "Hash Maps", "Big O", "Merge Sort", "Tail Calls"]
-    assert len(prompts(read(table({"What should we review?": topics, MUDDY: ANSWERS})))) == 2
+    contents = read(table({header: topics, MUDDY: [f"{topic} again" for topic in topics]}))
+    assert [r.text for r in contents.responses] == topics + [f"{topic} again" for topic in topics]
 
 
 def test_an_unanswered_question_does_not_make_a_prompt_of_the_choices(read):

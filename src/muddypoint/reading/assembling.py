@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.reading.cells import is_personal_name, names_nobody, share
+from muddypoint.reading.cells import share
 from muddypoint.reading.folders import Place
 from muddypoint.reading.grid import NESTED
 from muddypoint.reading.ignoring import refuse_typos
@@ -21,6 +21,7 @@ from muddypoint.reading.lectures import (
     find_lectures,
 )
 from muddypoint.reading.names import EVENT, meaning
+from muddypoint.reading.people import is_personal_name, names_nobody
 from muddypoint.reading.questions import Question
 from muddypoint.reading.report import (
     CourseSource,

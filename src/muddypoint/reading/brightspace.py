@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from muddypoint.reading.cells import could_be_a_name, is_figure
+from muddypoint.reading.cells import is_figure
 from muddypoint.reading.grid import Row, check_size
 from muddypoint.reading.header import filled
+from muddypoint.reading.people import could_be_a_name
 from muddypoint.reading.subheaders import Heading
 from muddypoint.reading.vocabulary import plain
 

@@ -9,12 +9,28 @@ from typing import NamedTuple
 
 from muddypoint.reading import cells as kinds
 from muddypoint.reading.cells import share
-from muddypoint.reading.names import invites_writing, is_question, mentions_identity, offers_choices
+from muddypoint.reading.names import (
+    asks_for_a_thing,
+    asks_who,
+    invites_writing,
+    is_question,
+    mentions_identity,
+    offers_choices,
+)
+from muddypoint.reading.people import (
+    are_name_like,
+    are_names,
+    has_given_name,
+    is_long_id,
+    is_name_with_id,
+    is_term,
+)
 from muddypoint.reading.vocabulary import words_of
 
 MOST = 0.8
 MOST_OPTIONS = 12
 LONGEST_OPTION = 80
+_is_emoji = re.compile("[\u2600-\u2bff\ufe0f\u200d\U0001f300-\U0001faff]+").fullmatch
 
 
 class Verdict(NamedTuple):
@@ -37,6 +53,8 @@ def judge(name: str, values: list[str], is_free_text: bool | None = None, is_nam
         return EMPTY
     if is_free_text is False:
         return CHOICES
+    if len(values) > 2 and share(_is_emoji, values) >= 0.9:
+        return Verdict("rating")
     said = [value for value in values if not kinds.is_nothing(value)]
     invites = invites_writing(name) and not offers_choices(name)
     # One or two answers such as "42" or "yes" prove nothing against a header that asks for text.
@@ -48,13 +66,16 @@ def judge(name: str, values: list[str], is_free_text: bool | None = None, is_nam
         return PROMPT
     if _are_surely_picked(said, values):
         return PERHAPS_CHOICES if invites else CHOICES
+    # A status, such as "Complete" in every row.
+    if len(said) > 4 and len(set(values)) == 1 and " " not in said[0] + name and not is_named:
+        return PERHAPS_CHOICES if invites else CHOICES
     if invites or is_named:
         return PROMPT
     if offers_choices(name):
         if not said or _seem_picked(said):
             return CHOICES
         return PROMPT if invites_writing(name) or len(said) > 4 or _look_typed(said) else PERHAPS_CHOICES
-    if not is_question(name) and share(kinds.is_prose, said) < 0.3:
+    if not is_question(name) and share(kinds.is_prose, said) < 0.3 and not _are_jotted(said):
         return Verdict("metadata", doubtful=not _seem_picked(said) and _look_typed(values))
     if name.lower() in ("note", "notes", "remarks"):
         return Verdict("metadata", doubtful=True)
@@ -62,7 +83,9 @@ def judge(name: str, values: list[str], is_free_text: bool | None = None, is_nam
 
 
 def _by_shape(said: list[str], values: list[str]) -> Verdict | None:
-    if share(lambda value: kinds.is_email(value) or kinds.is_name_with_id(value), said) >= 0.5:
+    if share(lambda value: kinds.is_email(value) or is_name_with_id(value), said) >= 0.5:
+        return IDENTITY
+    if share(is_long_id, said) >= MOST and len(set(said)) > max(2, len(said) / 2):
         return IDENTITY
     if share(kinds.is_figure, said) >= MOST or _are_amounts(said):
         return Verdict("numbers or dates")
@@ -85,16 +108,14 @@ def _are_amounts(values: list[str]) -> bool:
 
 def _are_people(name: str, values: list[str], expects_text: bool) -> bool:
     """Students type their names in full or not, with capitals or without."""
-    # "Linked Lists" is no person, and "Jane Bennet" is no student.
-    if re.match(r"\W*(?:what|which)\b(?!.*\b(?:name|call|who|student|TA))", name, re.IGNORECASE):
+    # In answer to "Which character…?", Jane Bennet is no student.
+    if asks_for_a_thing(name):
         return False
-    are_name_like = len(values) > 2 and share(kinds.could_be_a_name, values) >= 0.9
-    given = share(kinds.has_given_name, values) if are_name_like else 0
     if expects_text and not mentions_identity(name):
-        return given >= 0.7
-    in_full = share(kinds.is_personal_name, values)
-    are_typed = are_name_like and in_full >= 0.2 and len(values) > 3
-    return given >= 0.3 or ((in_full >= MOST or are_typed) and not _are_surely_picked(values, values))
+        return are_name_like(values) and share(has_given_name, values) >= 0.7
+    if are_name_like(values) and (asks_who(name) or share(has_given_name, values) >= 0.3):
+        return True
+    return not _are_surely_picked(values, values) and are_names(values)
 
 
 def _seem_picked(values: list[str]) -> bool:
@@ -116,9 +137,10 @@ def _seem_picked(values: list[str]) -> bool:
 
 def _are_surely_picked(said: list[str], values: list[str]) -> bool:
     """Whether the cells show choices so plainly that no header can say otherwise."""
-    # In a sentence, what follows a comma begins in lower case.
+    # What follows a comma in a sentence is in lower case too, but unlike an option it never comes first.
     parts = [part for value in said for part in _parts(value)]
-    if _are_ticks(said) and share(lambda part: part[0].islower(), parts) < 0.3:
+    leading = {part for value in said for part in _parts(value) if value.startswith(part)}
+    if _are_ticks(said) and share(lambda part: part[0].islower() and part not in leading, parts) < 0.3:
         return True
     counts = Counter(values)
     options = [value for value, count in counts.items() if count > 1]
@@ -126,10 +148,10 @@ def _are_surely_picked(said: list[str], values: list[str]) -> bool:
         return True
     is_few = 2 <= len(options) <= 6 and len(values) >= max(8, 3 * len(counts))
     # Beside "Yes", "No" is an option, and no way to raise nothing.
-    raises_nothing = any(map(kinds.is_nothing, options)) and not any(
-        map(kinds.is_rating, set(options) & set(said))
-    )
-    is_tidy = not raises_nothing and not any(value[0].islower() for value in options)
+    graded = share(kinds.is_rating, [option for option in options if option in said])
+    raises_nothing = any(map(kinds.is_nothing, options)) and not graded
+    # Options in lower case could be typed, unless they are grades such as "a lot" and "some".
+    is_tidy = not raises_nothing and (graded >= 0.5 or not any(value[0].islower() for value in options))
     others = len(counts) - len(options)
     return is_few and is_tidy and not _differ_in_style(options) and others <= max(1, len(values) / 10)
 
@@ -161,6 +183,14 @@ def _differ_in_style(values: list[str]) -> bool:
     capitals = {value[0].isupper() for value in values if value[0].lower() != value[0].upper()}
     are_respelt = len(set(map(words_of, values))) < len(set(values))
     return len(capitals) > 1 or are_respelt or any(value.endswith(("?", "？")) for value in values)
+
+
+def _are_jotted(values: list[str]) -> bool:
+    """A word or two from each student, such as "pace" and "more breaks"."""
+    is_varied = len(set(values)) >= max(4, 0.7 * len(values))
+    return (
+        is_varied and share(lambda value: value[0].islower(), values) >= 0.5 and share(is_term, values) >= 0.6
+    )
 
 
 def _look_typed(values: list[str]) -> bool:

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Sequence
 
-from muddypoint.reading.cells import (
-    has_given_name,
-    is_email,
-    is_figure,
-    is_nothing,
-    is_personal_name,
-    is_prose,
-    share,
-)
+from muddypoint.reading.cells import is_email, is_figure, is_nothing, is_prose, share
 from muddypoint.reading.grid import Row
 from muddypoint.reading.lecture_names import is_lecture_heading
 from muddypoint.reading.names import has_header_word, invites_writing, is_question, role_of
+from muddypoint.reading.people import (
+    ORDINARY_NAMES,
+    are_names,
+    could_be_a_name,
+    has_given_name,
+    is_personal_name,
+    is_term,
+)
 from muddypoint.reading.platforms import GENERAL, GOOGLE_FORMS, find_platform
 from muddypoint.reading.times import is_timestamp
 from muddypoint.reading.vocabulary import words_of
+from muddypoint.text.words import STOP_WORDS
 
 _ADDRESSES_STUDENTS = re.compile(r"\b(?:you|your|today|muddiest|lecture|class|course|workshop|session)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|i|me|my|My)\b")
@@ -35,10 +36,13 @@ def find_header(top: Sequence[Row]) -> int | None:
     has_columns = is_table(top)
     lone = None if has_columns else _lone_header(rows)
     first: tuple[int, int] | None = None
-    for index, cells in rows:
-        if len(cells) == 1 or _is_label_and_value(cells):
-            continue
+    named = [(len(cells), sum(role_of(cell) is not None for cell in cells)) for _, cells in rows[:12]]
+    for place, (index, cells) in enumerate(rows):
         known = sum(role_of(cell) is not None for cell in cells)
+        # A report may begin with a smaller table about the meeting.
+        is_preamble = any(size > len(cells) and count > max(2, known) for size, count in named[place:])
+        if len(cells) == 1 or is_preamble or _is_label_and_value(cells):
+            continue
         is_wide = len(cells) >= widest * 0.6
         if lone is not None and index > lone and known < 2:
             continue
@@ -63,7 +67,7 @@ def _is_half_header(top: Sequence[Row], index: int) -> bool:
     row, below = top[index], [other for other in top[index + 1 :] if filled(other)]
     is_numbered = share(is_figure, [other[0] for other in below]) >= 0.8
     return not row[0].strip() and (
-        is_prompt_line(filled(row)[0]) or (is_numbered and header_votes(row, below) >= 0)
+        is_prompt_line(filled(row)[0]) or (is_numbered and header_votes(row, below) >= -1)
     )
 
 
@@ -72,13 +76,13 @@ def header_votes(row: Row, below: Sequence[Row]) -> int:
     # Cut to a length that keeps patterns quick.
     rest = [[cell.strip()[:300] for cell in other] for other in below if other != row]
     return sum(
-        _vote(cell.strip(), [other[i] for other in rest if i < len(other) and other[i]])
+        _vote(cell.strip(), [other[i] for other in rest if i < len(other) and other[i]], row)
         for i, cell in enumerate(row)
         if cell.strip()
     )
 
 
-def _vote(cell: str, column: list[str]) -> int:
+def _vote(cell: str, column: list[str], row: Row) -> int:
     if is_email(cell) or is_timestamp(cell):
         return -6
     if cell in column or is_nothing(cell):
@@ -90,14 +94,29 @@ def _vote(cell: str, column: list[str]) -> int:
     if share(_is_datum, column) >= 0.8:
         # "s17" is one more of "s18" and "s19".
         return -2 if re.search(r"\d", cell) and len(cell) in map(len, column) and " " not in cell else 2
-    is_one_more_name = is_personal_name(cell) and share(is_personal_name, column) >= 0.5
-    if (has_given_name(cell) or is_one_more_name) and not has_header_word(cell):
-        return -3 if share(is_prose, column) < 0.5 else 0
+    if not has_header_word(cell) and (vote := _as_a_name(cell, column, row)):
+        return vote
+    # Above a few values that repeat, and none of them.
+    if len(column) > 3 and len(set(column)) <= len(column) / 2 and not is_prose(cell):
+        return 2
     if cell.endswith(_ENDS_OF_HEADERS) and not cell[0].islower():
         return 2 if is_prompt_line(cell) or cell[-1] in ":：" or not _FIRST_PERSON.search(cell) else 0
     if is_prose(cell):
         return -1 if cell[0].islower() or _FIRST_PERSON.search(cell) else int(is_prompt_line(cell))
     return int(share(is_prose, column) >= 0.5 or is_lecture_heading(cell))
+
+
+def _as_a_name(cell: str, column: list[str], row: Row) -> int:
+    """A cell's vote if it is one more name above names, or a word such as "Pupil" that is none."""
+    if has_given_name(cell) or (is_personal_name(cell) and share(is_personal_name, column) >= 0.5):
+        return -3 if share(is_prose, column) < 0.5 else 0
+    if not (could_be_a_name(cell) and are_names(column)):
+        return 0
+    if is_term(cell) and cell.lower() not in ORDINARY_NAMES:
+        return 2
+    # In an English row, a label would be an English word.
+    is_english = share(STOP_WORDS.__contains__, words_of(" ".join(row)).split()) > 0.2
+    return -3 if is_english and not any(map(is_prompt_line, row)) else 0
 
 
 def _is_datum(cell: str) -> bool:

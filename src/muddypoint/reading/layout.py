@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from muddypoint.errors import MuddypointError
-from muddypoint.reading.cells import is_figure, names_nobody, sample, share
+from muddypoint.reading.cells import is_figure, sample, share
 from muddypoint.reading.ignoring import matches
 from muddypoint.reading.names import IDENTITY_ROLES, WEAKEST_ID, Meaning, is_a_name, meaning, role_of
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
+from muddypoint.reading.people import names_nobody
 from muddypoint.reading.questions import Question, find_questions
 from muddypoint.reading.roles import ANSWER_ROLES, column_meaning
 from muddypoint.reading.table import NO_ANSWERS, Column, Table

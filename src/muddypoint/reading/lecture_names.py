@@ -15,14 +15,20 @@ MONTH = (
     "|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 _DAY = rf"\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/\d{{2,4}})?|{MONTH}\.? \d\d?|\d\d?[ -]{MONTH}"
+_WEEKDAY = (
+    "(?:mon|tues|wednes|thurs|fri|satur|sun)day|lunes|martes|miércoles|jueves|viernes"
+    "|montag|dienstag|mittwoch|donnerstag|freitag|lundi|mardi|mercredi|jeudi|vendredi"
+)
+_NUMBERED = rf"(?:{LECTURE_WORD})[ _#-]*(?:\d{{1,3}}|(?<= )(?:one|two|three|four|five))"
+_NUMBERED += r"|第[\d一二三四五六七八九十]{1,3}[周週讲講课課回]"
 _LECTURE_HEADING = re.compile(
-    rf"(?:{_DAY})|(?:{LECTURE_WORD})[ _#-]*\d{{1,3}}(?: \([^()]{{1,40}}\)|(?::| [-–—]) [^?]{{1,40}})?", re.I
+    rf"(?:(?:{_WEEKDAY}),? )?(?:{_DAY})|(?:{_WEEKDAY})(?: (?:morning|afternoon|[ap]m))?"
+    rf"|(?:{_NUMBERED})(?: \([^()]{{1,40}}\)|(?::| [-–—]) [^?]{{1,40}})?",
+    re.I,
 )
 _WHEN = re.compile(
-    rf"\b(?:{_DAY}|(?:mon|tues|wednes|thurs|fri|satur|sun)day|morning|afternoon"
-    r"|lunes|martes|miércoles|jueves|viernes"
-    r"|montag|dienstag|mittwoch|donnerstag|freitag|lundi|mardi|mercredi|jeudi|vendredi|\d\d?\.\d\d?\.\d{2,4}"
-    rf"|(?:{LECTURE_WORD}|workshop|part)[ _#-]*(?:\d{{1,3}}|one|two|three|four|five))\b",
+    rf"\b(?:{_DAY}|{_WEEKDAY}|{_NUMBERED}|morning|afternoon|\d\d?\.\d\d?\.\d{{2,4}}"
+    r"|(?:workshop|part)[ _#-]*(?:\d{1,3}|one|two|three|four|five))\b",
     re.I,
 )
 

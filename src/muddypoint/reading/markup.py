@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 
-from muddypoint.reading.cells import FILE_NAME, sample, share
+from muddypoint.reading.cells import FILE_NAME, sample
 
 IMAGE_MASK, FILE_MASK, LINK_MASK = "[image]", "[file]", "[link]"
 
@@ -52,7 +52,9 @@ def clean(cells: Sequence[str], is_html: bool = False) -> Sequence[str]:
     marked = [row for row, cell in enumerate(cells) if "<" in cell or "&" in cell or "_x000D_" in cell]
     texts = list(cells)
     if marked and not is_html:
-        is_html = share(_is_from_editor, sample(cells[:200])) >= 0.5
+        # Where many cells have markup that nobody typed, the <b> of the others is the editor's too.
+        untyped = [cell for cell in sample(cells[:200]) if _is_from_editor(cell) or _plain_text(cell) != cell]
+        is_html = len(untyped) >= max(2, 0.3 * len(sample(cells[:200])))
     for row in marked:
         cell = texts[row].replace("_x000D_", "")
         if cell.startswith(("&lt;p&gt;", "&lt;p ", "&lt;div")) and cell.endswith("&gt;"):
@@ -98,7 +100,10 @@ def _is_asked_about(code: re.Match[str]) -> bool:
     stands_alone = not text[end : end + 1].isalnum()
     is_quote = code[0] in ("&quot;", "&#039;", "&#39;")
     follows_space = not text[start - 1 : start].strip()
-    return stands_alone and not is_quote and bool(before or (follows_space and _AFTER_CODE.match(text, end)))
+    # An editor puts no space after a tag, so one between two spaces is a word of the sentence.
+    is_word = code[0][0] == "<" and text[start - 1 : start] == text[end : end + 1] == " "
+    is_named = before or is_word or (follows_space and _AFTER_CODE.match(text, end))
+    return stands_alone and not is_quote and bool(is_named)
 
 
 def _tag_text(tag: re.Match[str], closed: set[str]) -> str:

@@ -16,7 +16,7 @@ _DOMAINS = (
 )
 _DOMAINS += "|school|college|university|academy|education|institute|swiss|wales|scot|nyc|berlin"
 _EMAIL = re.compile(
-    rf"(?<![\w.+%-])[\w.+%-]{{1,64}}@(?!self\.|\w\.\w\w\b(?!\.\w))"
+    rf"(?<![\w.+%-])(?!git@)[\w.+%-]{{1,64}}@(?!self\.|\w\.\w\w\b(?!\.\w))"
     rf"(?:[\w-]{{1,63}}\.){{1,8}}(?:{_DOMAINS})\b(?!\()",
     re.IGNORECASE,
 )
@@ -46,11 +46,12 @@ _GIVEN_AS_ID = re.compile(
         (?:my|student|school|university|campus)[ ](?:student[ ])?(?:id|number|no\b|\#|login|user[ ]?name)
       | my[ ](?:uid|sid|uin|ssn) | net[ ]?id | roll[ ]n(?:o|umber) | social[ ]security
       | (?:matric\w*|registration|enrol+ment|candidate|exam)[ ](?:no\b|number) | matr[ií]cula | matrikel\w+
-      | (?:n[uú]m[eé]ro|c[oó]digo)[ ]d[e'’][ ]?(?:estudiante|alumno|[eé]tudiant)
+      | (?:n[uú]m[eé]ro|c[oó]digo)[ ](?:d[e'’][ ]?)?(?:estudiante|alumno|[eé]tudiant)
+      | student(?=[ ]\d{6}) | (?=[a-z](?![01]+\b)\d{7,9}\b)(?<![=*/+^-])
       | studentnummer | mi[ ](?:id|dni)
       | (?<!process[ ])(?<!thread[ ])(?<!the[ ])(?<!with[ ])(?-i:[SU]?ID|UIN)(?=\D{1,12}(?:\d-?){6})
     )(?:[ ](?:number|no\b))?
-    (?:[\s:=\#.,(-]|\b(?:is|es|ist|est|lautet)\b){0,6}|(?:学号|学籍番号|학번)[是は:：\s]{0,2})
+    (?:[\s:=\#.,(-]|\b(?:is|es|ist|est|lautet|le|el)\b|['’]s){0,6}|(?:学号|学籍番号|학번)[是は:：\s]{0,2})
     [a-z]{0,8}-?\d(?:[ /-]?\d){3,14}[a-z]{0,3}(?![a-z\d]|\.\d)""",
     re.IGNORECASE | re.VERBOSE,
 )

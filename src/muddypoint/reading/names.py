@@ -24,6 +24,9 @@ _ASKS_WHO = re.compile(
     r"|\b(?:partner|teammate|member)s? (?:s )?names?\b|^names? of (?:your )?(?:group|team|partner)"
     r"|\bwho (?:did you work|is your|was your|are your)|^contact (?:info|details)"
 )
+_WHO = re.compile(any_of(_HEADERS["questions"]["who"]))
+_WHAT = re.compile(any_of(_HEADERS["questions"]["what"]))
+_OF_A_PERSON = re.compile(r"\b(?:na+m|nom|nimi|call|student|tas?\b)")
 _ABOUT_GRADING = re.compile(
     r"\[(?:score|feedback)\]$|^(?:points|feedback) - | - other\b.* - text$|^custom data \d"
     r"|^(?:ta|grader|instructor|teacher|staff|marker)(?:'s)?[ _](?:notes?|comments?|feedback|reply)\b"
@@ -45,7 +48,8 @@ _OFFERS_CHOICES = re.compile(
 )
 _OPENS_A_QUESTION = re.compile(r"^(?:q ?\d|(?:what|which|how|where|when|name|list|tell|write|give|share) )")
 _TRIMMINGS = re.compile(
-    r"^\s*(?:Q?\d+[_:.)]|\(\w+\)|(?i:votre|ton|tus?|su|seu|dein|ihr) )|[(\[].*?[)\]]|\d+\s*$"
+    r"^\s*(?:Q?\d+[_:.)、．]|\(\w+\))?\s*(?:(?i:votre|ton|tus?|su|seu|dein|ihr|ваше) |[您你]的|お)?"
+    r"|[(\[（].*?[)\]）]|\d+\s*$"
 )
 
 
@@ -98,6 +102,15 @@ def mentions_identity(name: str) -> bool:
     """As in "If you want feedback, leave your name", where only the cells tell what was answered."""
     words = words_of(name)
     return bool(_ASKS_WHO.search(words) or re.search(r"\b(?:author|(?:reach|contact) you)\b", words))
+
+
+def asks_who(name: str) -> bool:
+    return bool(_WHO.search(words_of(name)))
+
+
+def asks_for_a_thing(name: str) -> bool:
+    words = words_of(name)
+    return bool(_WHAT.match(words)) and not (_OF_A_PERSON.search(words) or asks_who(name))
 
 
 def is_a_name(header: str) -> bool:

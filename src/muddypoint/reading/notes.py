@@ -4,19 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from muddypoint.reading.cells import (
-    FAMOUS_NAMES,
-    could_be_a_name,
-    has_given_name,
-    is_email,
-    is_personal_name,
-    share,
-)
+from muddypoint.reading.cells import is_email, share
 from muddypoint.reading.grid import Row
 from muddypoint.reading.header import is_prompt_line
 from muddypoint.reading.lecture_names import tells_when
 from muddypoint.reading.names import has_header_word, role_of
 from muddypoint.reading.outline import answers_in
+from muddypoint.reading.people import FAMOUS_NAMES, could_be_a_name, has_given_name, is_personal_name
 from muddypoint.reading.vocabulary import words_of
 from muddypoint.reading.votes import count_votes
 

@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from muddypoint.reading.cells import share
 from muddypoint.reading.header import is_prompt_line
 from muddypoint.reading.lecture_names import is_lecture_heading, tells_when
-from muddypoint.reading.names import role_of
+from muddypoint.reading.names import is_question, role_of
+from muddypoint.reading.vocabulary import any_of, load, words_of
 
 _HASHES = re.compile(r"(#{1,6})(?:\s+(?!of )|(?=[A-Z][a-z]))(.{1,2000})")
 _BOLD = re.compile(r"(\*\*|__)([^*_]+)\1:?")
 _RULE = re.compile(r"([-=*_~])(?: ?\1){2,}|```\w*|<!--.*-->")
-_LIST_MARK = re.compile(r"(?:(?:[-*+>–]|\d{1,3}[.)])(?:\s+|$)|[•◦▪●]\s*|[-*](?=[^\W\d]{2}))+(?:\[[ xX]\] )?")
+_LIST_MARK = re.compile(
+    r"(?:(?:[-*+>–]|\d{1,3}[.)])(?:\s+|$)|(?:[•◦▪●・]|\d{1,3}[、）])\s*|[-*](?=[^\W\d]{2}))+(?:\[[ xX]\] )?"
+)
 _EMPHASIS = re.compile(r"(?<![\w*])\*\*(\w[^*]*)\*\*(?!\w)")
 # Zoom's saved chat: "14:01:02 From Ann Lee to Everyone:", with the message after it or on the next line.
 _CHAT = re.compile(
     r"(?:\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d\s+(?:From\s+)?([^:]{1,80}?)(?:\s+[Tt]o\s[^:]{1,80})?\s?:\s*(.*)"
 )
+_COLONS = ":： \xa0"
+_VERDICT = re.compile(any_of(load("headers")["questions"]["verdicts"], ending=""))
 # Headings without a number of hashes lie below all those that have one.
 _OVER_HEADINGS, _OVER_ANSWERS = 7, 8
 
@@ -53,15 +59,8 @@ def _lines(lines: Sequence[str]) -> list[Line]:
             continue
         if heading := _HASHES.fullmatch(text) or _BOLD.fullmatch(text):
             level = len(heading[1]) if text[0] == "#" else _OVER_ANSWERS
-            found.append(
-                Line(
-                    number,
-                    " ".join(heading[2].split()).strip("*_ ").removesuffix(" " + heading[1]),
-                    level,
-                    False,
-                    True,
-                )
-            )
+            title = " ".join(heading[2].split()).strip("*_ ").removesuffix(" " + heading[1])
+            found.append(Line(number, title, level, False, True))
         elif chat := _CHAT.fullmatch(text):
             found.append(Line(number, chat[2], 0, True, is_after_blank, chat[1]))
         elif mark := _LIST_MARK.match(text):
@@ -75,29 +74,25 @@ def _lines(lines: Sequence[str]) -> list[Line]:
 
 
 def _with_plain_headings(lines: list[Line]) -> list[Line]:
-    """Find the headings that no mark sets off: by their words, or as the plain lines above a list."""
-    is_list = (
-        sum(line.is_listed for line in lines) > sum(not (line.is_listed or line.level) for line in lines) / 2
-    )
-    is_divided = any(line.opens_block and is_lecture_heading(line.text.rstrip(":")) for line in lines)
+    """Find the headings that no mark sets off: by their words, or by their place above a list or a block."""
+    plain = [line for line in lines if not (line.is_listed or line.level)]
+    is_list = sum(line.is_listed for line in lines) > len(plain) / 2
+    is_divided = any(line.opens_block and is_lecture_heading(line.text.rstrip(_COLONS)) for line in lines)
+    has_labels = sum(line.text[-1] in _COLONS for line in plain) > 1
+    has_blocks = _has_headed_blocks(lines[:200])
     above: Line | None = None
-    for index, line in enumerate(lines):
-        below = lines[index + 1] if index + 1 < len(lines) else None
-        name = line.text.rstrip(":")
+    for index, (line, below) in enumerate(zip_longest(lines, lines[1:])):
         if not (line.level or line.is_listed):
+            name, end = line.text.rstrip(_COLONS), line.text[-1]
             is_set_off = line.opens_block or bool(above and above.level)
-            is_announced = below and (
-                line.text.endswith(":") or (line.text.endswith("?") and below.is_listed)
-            )
-            is_first_prompt = not above and role_of(name) == "response"
-            # Among paragraphs, every line opens a block, so only words that are plainly a heading's count.
-            heads_block = below and not below.opens_block and line.opens_block
+            is_announced = below and (end in _COLONS or (end in "?？" and below.is_listed))
+            is_prompt = is_set_off and (is_prompt_line(name) or (not above and role_of(name) == "response"))
             if (
                 (is_divided and is_lecture_heading(name))
                 or (is_list and (is_announced or (is_set_off and below)))
-                or (is_set_off and is_announced and name.count(" ") < 8)
-                or (is_set_off and (is_first_prompt or is_prompt_line(name)) and (below or not above))
-                or (heads_block and name.endswith("?") and _is_one_of_several_blocks(lines))
+                or (is_announced and (is_set_off or has_labels) and name.count(" ") < 8)
+                or (is_prompt and (below or not above))
+                or (has_blocks and is_set_off and below and not below.opens_block and _may_head(name))
             ):
                 line = lines[index] = line._replace(level=_OVER_ANSWERS)
         if line.level == _OVER_ANSWERS and above and above.level == _OVER_ANSWERS:
@@ -106,17 +101,27 @@ def _with_plain_headings(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _is_one_of_several_blocks(lines: list[Line]) -> bool:
-    """Whether the text is blocks of lines, most of which begin with a question."""
-    openers = [line.text for line in lines[:200] if line.opens_block and not tells_when(line.text)]
-    return 1 < len(openers) <= len(lines[:200]) / 3 and share(lambda text: text.endswith("?"), openers) > 0.6
+def _has_headed_blocks(lines: list[Line]) -> bool:
+    """Whether the text is blocks of lines, most of which begin with a teacher's words."""
+    openers = [line.text for line in lines if line.opens_block and not tells_when(line.text)]
+    return 1 < len(openers) <= len(lines) / 2.5 and share(_may_head, openers) > 0.6
+
+
+def _may_head(text: str) -> bool:
+    """A question, or a few words such as "Went well" and "To improve"."""
+    is_label = (
+        text.count(" ") < 5
+        and not text[0].islower()
+        and (is_question(text) or bool(_VERDICT.search(words_of(text))))
+    )
+    return is_label or text.endswith(("?", "？"))
 
 
 def _under_headings(lines: list[Line]) -> Iterator[tuple[Line, tuple[str, ...]]]:
     path: list[Line] = []
     for line in lines:
         if not line.level:
-            yield line, tuple(heading.text.rstrip(": ") for heading in path)
+            yield line, tuple(heading.text.rstrip(_COLONS) for heading in path)
             continue
         is_lecture = tells_when(line.text)
         if is_lecture and line.level == _OVER_ANSWERS:

@@ -5,10 +5,12 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from muddypoint.reading.cells import is_prose
 from muddypoint.reading.markup import clean
+from muddypoint.reading.names import role_of
 from muddypoint.reading.platforms import Platform
 from muddypoint.reading.table import Table
-from muddypoint.reading.vocabulary import load, word_set, words_of
+from muddypoint.reading.vocabulary import load, plain, word_set, words_of
 
 _FOLLOW_UP_WORDS = word_set(load("headers")["questions"]["follow_up"])
 _CODE = re.compile(r"\W*((?:q|question|item)[ _]?\d+[a-z]?)(?![^\W_])(.*)", re.IGNORECASE | re.DOTALL)
@@ -26,6 +28,20 @@ def prompt_text(written: str, platform: Platform) -> str:
     return name.replace("\r\n", "\n")
 
 
+def wordings_in_cells(table: Table, candidates: list[int]) -> dict[int, str]:
+    """Columns such as "Q1" or "Q1 Text" that repeat the question of "Q1 Comment" in every row."""
+    codes = {i: code for i in candidates if (code := _CODE.fullmatch(table.columns[i].name))}
+    sharing = Counter(code[1].lower() for code in codes.values())
+    wordings = {}
+    for index, code in codes.items():
+        cells = table.columns[index].cells
+        is_constant = len(cells) > 2 and cells.count(cells[0]) == len(cells) and is_prose(cells[0])
+        is_for_wording = plain(code[2]) in ("", "text", "wording") or role_of(code[2]) == "prompt"
+        if is_constant and is_for_wording and sharing[code[1].lower()] > 1:
+            wordings[index] = f"{code[1]}: {cells[0].strip()}"
+    return wordings
+
+
 def prompt_names(table: Table, candidates: list[int], answers: Mapping[int, Sequence[str]]) -> dict[int, str]:
     """A name for each column of `answers`. Different questions never share one.
 
@@ -33,6 +49,7 @@ def prompt_names(table: Table, candidates: list[int], answers: Mapping[int, Sequ
     among `candidates`.
     """
     headers = {index: prompt_text(table.columns[index].name, table.platform) for index in candidates}
+    headers |= wordings_in_cells(table, candidates)
     wordings = {
         code[1].lower(): i
         for i in reversed(candidates)

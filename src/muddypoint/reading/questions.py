@@ -18,7 +18,7 @@ from muddypoint.reading.names import (
     offers_choices,
     role_of,
 )
-from muddypoint.reading.prompts import prompt_names, prompt_text
+from muddypoint.reading.prompts import prompt_names, prompt_text, wordings_in_cells
 from muddypoint.reading.spellings import one_spelling
 from muddypoint.reading.subheaders import is_free_text_type
 from muddypoint.reading.table import Column, Table
@@ -146,6 +146,7 @@ def _wide(table: Table, free: list[int], chosen: list[int], ignored: Sequence[st
     candidates, forced = chosen or free, bool(chosen)
     texts = {index: clean(table.columns[index].cells, table.platform.is_html) for index in candidates}
     verdicts = {i: PROMPT if forced else _judge_column(table, i, sample(texts[i])) for i in candidates}
+    verdicts |= dict.fromkeys(wordings_in_cells(table, free).keys() - chosen, Verdict("names the prompt"))
     names = {index: table.columns[index].name for index in candidates}
     if not forced and any(verdicts[i] == PROMPT and role_of(name) == "response" for i, name in names.items()):
         # Beside a column called "response", another must ask something to count.

@@ -5,11 +5,19 @@ is masked only where the words around it speak of a person, and a given name unl
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import combinations
 
-from muddypoint.reading.cells import FAMOUS_NAMES, GIVEN_NAMES, ORDINARY_NAMES, could_be_a_name, names_nobody
-from muddypoint.reading.vocabulary import words_of
+from muddypoint.reading.people import (
+    FAMOUS_NAMES,
+    GIVEN_NAMES,
+    ORDINARY_NAMES,
+    could_be_a_name,
+    is_term,
+    names_nobody,
+)
+from muddypoint.reading.vocabulary import load, words_of
 from muddypoint.text.words import STOP_WORDS
 
 NAME_MASK, ID_MASK = "[name]", "[id]"
@@ -17,7 +25,9 @@ NAME_MASK, ID_MASK = "[name]", "[id]"
 _WORD = re.compile(r"[^\W\d_]+(?:['’](?!s\b)[^\W\d_]+)?")
 _WITH_DIGITS = re.compile(r"(?<![^\W_])(?<!\d[.,])[A-Za-z.]*\d[A-Za-z\d]*(?![^\W_]|[.,]\d)")
 _UNSPACED_NAME = re.compile("[\u3040-\u9fff\uac00-\ud7af]{2,5}")
-_NAME_IN_ADDRESS = re.compile(r"([a-z]{2,})[._]([a-z]{2,})\d*@", re.IGNORECASE)
+_NAME_IN_ADDRESS = re.compile(r"([a-z]{2,})[._]([a-z]{2,})\d*")
+_TWO_PLAIN_WORDS = re.compile(r"([a-z]+)(,)? ([a-z]+)")
+_BESIDE_A_NAME = re.compile(r"\S*[\d@]\S*|\(.*\)")
 _WITHIN_A_NAME = re.compile(r"(?:, ?|[ _.-]|\. )")
 _INTRODUCES_A_PERSON = re.compile(
     r"\b(?:(?:my|our) (?:\w+ )?(?:partner|friend|classmate|teammate|roommate|neighbou?r|name is),?"
@@ -34,12 +44,8 @@ _AFTER_A_PERSON = re.compile(
     r"|ke(?:pt|eps) \w+ing|(?:in|from) (?:my|our) (?:group|team|lab|table)|(?:is|was) my (?:\w+ )?partner)"
 )
 _AFTER_A_SUBJECT = re.compile(
-    r"(?:['’]s?)?[ -](?:\w+ )?(?:laws?|theor\w+|rules?|principles?|equations?|series|methods?"
-    r"|formulas?|tests?|lemma"
-    r"|distributions?|constant|cycle|effect|model|algorithm|form"
-    r"|curve|paradox|hypothesis|transform|diagram|case"
-    r"|expansion|matrix|theory|criterion|inequality|process|era|dynasty|river|act|disease|syndrome)\b"
-    r"| vs?\.? [A-Z]| [IVX]{2,4}\b| et al| \(\d{4}",
+    rf"(?:['’]s?)?[ -](?:\w+ )?(?:{'|'.join(load('people')['named_things'].split())})s?\b"
+    r"| (?:vs?\.?|the) [A-Z][a-z]| [IVX]{2,4}\b| et al| \(\d{4}",
 )
 _BEFORE_A_SUBJECT = re.compile(
     r"(?:\b(?:vs?\.?|the|King|Queen|Saint|St\.?|Pope|Lord|Lady)|[a-z] [A-Z][a-z]+) $"
@@ -57,43 +63,50 @@ class Roster:
 
     def add(self, cells: Iterable[str], are_logins: bool = False) -> None:
         """Add names ("Ann Lee", "Lee, Ann"), addresses and ids."""
-        seen = set()
-        for cell in cells:
+        for cell in set(cells):
             login, at, _ = cell.lower().partition("@")
             if login.isalnum() and not login.isalpha():
                 self._ids.add(login)
-                continue
-            if cell in seen:
-                continue
-            seen.add(cell)
-            if at and " " not in (login := login.strip()):
+            elif at and " " not in (login := login.strip()):
                 self._ids.add(login)
-                parts = _NAME_IN_ADDRESS.match(login + at)
-                self._add_name(" ".join(parts.groups()) if parts else login, is_login=not parts)
-            elif len(cell) < 100 and not names_nobody(cell):
+                if parts := _NAME_IN_ADDRESS.fullmatch(login):
+                    self._add_words(parts.groups())
+                else:
+                    self._add_name(login, is_login=True)
+            elif len(cell) >= 100 or names_nobody(cell):
+                continue
+            elif parts := _TWO_PLAIN_WORDS.fullmatch(login):
+                # Most names are this simple, and a large file has many.
+                self._add_words(parts.group(3, 1) if parts[2] else parts.group(1, 3))
+            else:
                 self._ids.update(_WITH_DIGITS.findall(login))
-                self._add_name(re.sub(r"\S*[\d@]\S*|\(.*\)", "", cell).strip(" ,-"), are_logins)
+                self._add_name(_BESIDE_A_NAME.sub("", cell).strip(" ,-"), are_logins)
 
     def _add_name(self, name: str, is_login: bool) -> None:
+        surname, comma, given = name.partition(",")
+        words = list(map(_key, _WORD.findall(f"{given} {surname}")))
         if _UNSPACED_NAME.fullmatch(joined := name.replace(",", "").replace(" ", "")):
             self._unspaced.add(joined)
             self.words.add(joined)
-            return
-        surname, comma, given = name.partition(",")
-        words = list(map(_key, _WORD.findall(f"{given} {surname}")))
-        if not words or len(words) > 5 or not (could_be_a_name(name) or len(words) == 2):
-            return
-        self.words.update(word for word in words if len(word) > 1)
-        if len(words) > 1:
-            pairs = [(first, last) for i, first in enumerate(words[:2]) for last in words[i + 1 :]]
-            names = ["".join(words), *(a + b for a, b in pairs), *(b + a for a, b in pairs)]
-            self._full.update(names)
-            self.words.update(names)
-        elif is_login and len(words[0]) > 4:
-            self._full.add(words[0])
-        is_surname = comma and not given.strip()
-        if not is_surname and (len(words) > 1 or not is_login or words[0] in GIVEN_NAMES):
-            self._given.add(words[0])
+        elif len(words) == 2 or (2 < len(words) < 6 and could_be_a_name(name)):
+            self._add_words(words)
+        elif len(words) == 1 and could_be_a_name(name):
+            self.words.update(words)
+            if is_login and len(words[0]) > 4:
+                self._full.update(words)
+            # A screen name may be any word at all.
+            is_name = not is_login or words[0] in GIVEN_NAMES or (name.istitle() and not is_term(name))
+            if is_name and not comma:
+                self._given.update(words)
+
+    def _add_words(self, words: Sequence[str]) -> None:
+        """A full name, given name first. An answer may reverse it, or leave out its middle."""
+        names = ["".join(words)]
+        for first, last in combinations(words, 2):
+            names += first + last, last + first
+        self._full.update(names)
+        self._given.add(words[0])
+        self.words.update(names, words)
 
     def without_ids(self, text: str) -> str:
         return _WITH_DIGITS.sub(self._id, text) if self._ids else text
@@ -112,7 +125,8 @@ class Roster:
             return text
         words, masked, done, index = list(_WORD.finditer(text)), "", 0, 0
         while index < len(words):
-            count = self._name_at(words, index) if _key(words[index][0]) in self.words else 0
+            key = _key(words[index][0])
+            count = self._name_at(words, index) if len(key) > 1 and key in self.words else 0
             if count:
                 masked += text[done : words[index].start()] + NAME_MASK
                 done = words[index + count - 1].end()
@@ -133,38 +147,42 @@ class Roster:
             is_phrase = all(map(_is_ordinary, keys[:count])) and run[count - 1][0].islower()
             if is_full and not is_phrase:
                 return count
-        key, before, end = keys[0], text[max(0, run[0].start() - 40) : run[0].start()], run[0].end()
-        is_capitalised = run[0][0][0].isupper()
-        # The next word is part of this name: an initial, or the surname of someone who is not in the class.
-        next_word = (
-            run[1][0]
-            if len(run) > 1 and text[end] == " " and run[1][0][0].isupper() and keys[1] != "i"
-            else ""
-        )
-        if before.endswith("[") or _AFTER_A_SUBJECT.match(text, end) or len(next_word) > 1:
+        # An initial belongs to the name, and a longer word with a capital to someone who is not in the class.
+        is_followed = len(run) > 1 and text[run[0].end()] == " " and run[1][0][0].isupper() and keys[1] != "i"
+        # As in "isaac newton" and "Adam and Eve".
+        partner = keys[2:3] if keys[1:2] == ["and"] else keys[1:2] if text[run[0].end() :][:1] == " " else []
+        is_of_the_subject = any(key in FAMOUS_NAMES and key not in self.words for key in partner)
+        if is_of_the_subject or (is_followed and len(keys[1]) > 1) or not self._is_classmate(run[0]):
             return 0
+        return 1 + is_followed
+
+    def _is_classmate(self, word: re.Match[str]) -> bool:
+        """Whether half a name stands for the student who bears it."""
+        text, key = word.string, _key(word[0])
+        before, after = text[max(0, word.start() - 40) : word.start()], text[word.end() : word.end() + 60]
+        if before.endswith("[") or _AFTER_A_SUBJECT.match(after):
+            return False
         is_doubtful = _is_ordinary(key) or key in FAMOUS_NAMES
-        if _is_of_a_person(key, before, text[end : end + 60]) and (is_capitalised or not is_doubtful):
-            return 1 + bool(next_word)
+        is_given = key in self._given
+        if _is_of_a_person(key, before, after, is_given) and (word[0][0].isupper() or not is_doubtful):
+            return True
         if is_doubtful or _BEFORE_A_SUBJECT.search(before):
-            return 0
-        is_given = (
-            key in self._given
-            and len(key) > 2
-            and (run[0][0].istitle() or (len(key) > 4 and key in GIVEN_NAMES))
-        )
-        return 1 + bool(next_word) if is_given else int(key in self._full and self._is_login(key))
+            return False
+        if is_given and len(key) > 2 and (word[0].istitle() or (len(key) > 3 and key in GIVEN_NAMES)):
+            return True
+        return key in self._full and self._is_login(key)
 
     def _is_login(self, word: str) -> bool:
-        """Whether a word is made of a name, as "adaquill" is. A screen name may be any word at all."""
+        """Whether a word is made of a name, as "adaquill" is."""
         ends = [part for cut in range(1, len(word) - 2) for part in (word[cut:], word[: cut + 2])]
         return len(word) > 5 and any(
             part in self.words or part in GIVEN_NAMES for part in ends if len(part) > 2
         )
 
 
-def _is_of_a_person(key: str, before: str, after: str) -> bool:
-    is_signature = re.search(r"[.!?\n]\s*[-–—~]+ ?$", before) and not after.strip(" .!\n")
+def _is_of_a_person(key: str, before: str, after: str, is_given: bool) -> bool:
+    opener = r"[.!?\n ]" if is_given and key not in FAMOUS_NAMES else r"[.!?\n]"
+    is_signature = re.search(opener + r"\s*[-–—~]+ ?$", before) and not after.strip(" .!\n")
     is_companion = re.search(r"(?:^|[.!?,]\s)$", before) and re.match(r" and (?:I|me)\b", after)
     may_be = key not in FAMOUS_NAMES and (_BEFORE_A_PERSON.search(before) or _AFTER_A_PERSON.match(after))
     return bool(is_signature or is_companion or may_be or _INTRODUCES_A_PERSON.search(before))

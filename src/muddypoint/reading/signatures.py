@@ -2,7 +2,7 @@
 
 import re
 
-from muddypoint.reading.cells import FAMOUS_NAMES, GIVEN_NAMES, ORDINARY_NAMES
+from muddypoint.reading.people import FAMOUS_NAMES, GIVEN_NAMES, NOT_NAMES, ORDINARY_NAMES
 from muddypoint.reading.roster import NAME_MASK
 from muddypoint.reading.vocabulary import words_of
 
@@ -23,43 +23,6 @@ _INTRODUCTION = re.compile(
     rf"|(?:\b(?i:i am|i['’]m|this is) |^(?=[^\n]{{3,40}} here[,.:!]))(?P<other>{_NAME})(?!['’\w])"
 )
 _INTRODUCING = ("name", "llamo", "nombre", "appelle", " here", "i am ", "i'm ", "i’m ", "this is ")
-_NOT_NAMES = frozenset(
-    [
-        "professor",
-        "prof",
-        "dr",
-        "doctor",
-        "mr",
-        "mrs",
-        "ms",
-        "miss",
-        "sir",
-        "madam",
-        "teacher",
-        "everyone",
-        "all",
-        "again",
-        "you",
-        "so",
-        "much",
-        "for",
-        "guys",
-        "team",
-        "i",
-        "class",
-        "ta",
-        "tas",
-        "chapter",
-        "lecture",
-        "week",
-        "a",
-        "the",
-        "thanks",
-        "thank",
-        "student",
-        "anonymous",
-    ]
-)
 
 
 def without_own_name(text: str) -> str:
@@ -75,7 +38,7 @@ def without_own_name(text: str) -> str:
 
 def _signs(found: re.Match[str]) -> bool:
     words = words_of(found["name"]).split()
-    if _NOT_NAMES.intersection(words[:1]) or not found.start():
+    if words[0] in NOT_NAMES or not found.start():
         return False
     is_known = words[0] in GIVEN_NAMES or (
         len(words) > 1 and words[0] in ORDINARY_NAMES and found["dash"] is not None

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
 
 from muddypoint.pseudonyms import Pseudonymizer
-from muddypoint.reading.cells import names_nobody
 from muddypoint.reading.grid import NESTED
 from muddypoint.reading.layout import Layout
 from muddypoint.reading.names import SURNAME, is_a_name, meaning, role_of
+from muddypoint.reading.people import names_nobody
 from muddypoint.reading.roster import Roster
 from muddypoint.reading.table import Column
 

@@ -7,8 +7,9 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from muddypoint.reading.cells import FAMOUS_NAMES, GIVEN_NAMES, could_be_a_name, is_email, share
+from muddypoint.reading.cells import is_email, share
 from muddypoint.reading.lecture_names import lecture_in
+from muddypoint.reading.people import FAMOUS_NAMES, GIVEN_NAMES, LONG_ID, could_be_a_name
 from muddypoint.reading.vocabulary import load, word_set, words_of
 
 DOCUMENT_SUFFIXES = (".txt", ".md", ".html", ".htm", ".docx")
@@ -74,7 +75,7 @@ def _is_count(word: str) -> bool:
 def _is_person(person: str) -> bool:
     words = words_of(person).split()
     is_named = 0 < len(words) < 4 and bool(GIVEN_NAMES.intersection(words)) and words[-1] not in FAMOUS_NAMES
-    return (is_named and could_be_a_name(person)) or bool(re.search(r"\b[A-Za-z]{0,3}\d{6,}\b", person))
+    return (is_named and could_be_a_name(person)) or bool(re.search(LONG_ID, person))
 
 
 def _are_people(names: list[str]) -> bool:

@@ -28,9 +28,8 @@ def suspects(texts: Sequence[str], roster: Roster) -> Iterator[int]:
     import pyarrow.compute as pc
 
     # "an" and "will" are names only with a capital, or beside another word of the name.
-    capitalised = [rf"\b{word.title()}\b" for word in sorted(roster.words & STOP_WORDS)]
+    capitalised = [rf"\b{word.title()}\b" for word in sorted(roster.words & STOP_WORDS) if word[1:]]
     patterns = [*_PATTERNS, "|".join([_HIDES_A_NAME, *capitalised])] if roster.words else _PATTERNS
-    names = pa.array(roster.words - STOP_WORDS, pa.string())
     for start in range(0, len(texts), _BATCH):
         batch = texts[start : start + _BATCH]
         array = pa.array(batch, pa.large_string())
@@ -38,5 +37,7 @@ def suspects(texts: Sequence[str], roster: Roster) -> Iterator[int]:
         if roster.words:
             letters = pa.array([text.encode().translate(_TO_WORDS) for text in batch], pa.large_string())
             words = pc.ascii_split_whitespace(letters)
-            found.append(pc.list_parent_indices(words).filter(pc.is_in(words.flatten(), names)))
+            names = roster.words.intersection(pc.unique(words.flatten()).to_pylist()) - STOP_WORDS
+            is_name = pc.is_in(words.flatten(), pa.array([name for name in names if name[1:]], pa.string()))
+            found.append(pc.list_parent_indices(words).filter(is_name))
         yield from {start + row for rows in found for row in rows.to_pylist()}

@@ -12,19 +12,12 @@ from muddypoint.errors import MuddypointError
 from muddypoint.reading.brightspace import by_submission
 from muddypoint.reading.grid import Grid, Row, check_size
 from muddypoint.reading.header import filled, find_header, header_votes, is_prompt_line
-from muddypoint.reading.lecture_names import is_lecture_heading
 from muddypoint.reading.names import role_of
 from muddypoint.reading.notes import read_notes
 from muddypoint.reading.options import HEADER_SEARCH_ROWS
 from muddypoint.reading.platforms import GENERAL, Platform, find_platform
 from muddypoint.reading.subheaders import Heading, read_headings
-from muddypoint.reading.typed import (
-    implied_header,
-    is_sideways,
-    is_total,
-    stacked_lectures,
-    turned,
-)
+from muddypoint.reading.typed import implied_header, is_sideways, is_total, stacked_lectures, turned
 from muddypoint.reading.vocabulary import plain
 
 NO_ANSWERS = "no 'response' column, and no question with free-text answers"
@@ -83,7 +76,7 @@ def find_tables(grid: Grid, header_row: int | None = None) -> list[Table]:
     index = find_header(top)
     # A first answer can read like a question, and the name beside it must not become a header.
     is_unsure = index is None or header_votes(top[index], top[index + 1 :]) <= 0
-    if is_unsure and (implied := implied_header(top, index is None and is_lecture_heading(grid.name))):
+    if is_unsure and (implied := implied_header(top, grid.name, index is None)):
         return [_table(grid, implied, 0, len(grid.rows))]
     if index is None:
         # The cells found are not quoted: without a header they are a student's words.

@@ -1,41 +1,39 @@
 """Layouts that only a person types: no header, lectures one under another, a total at the foot."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
-from muddypoint.reading.cells import is_email, is_figure, is_personal_name, is_prose, share
+from muddypoint.reading.cells import is_email, is_figure, is_prose, share
 from muddypoint.reading.grid import Row
 from muddypoint.reading.header import filled
 from muddypoint.reading.lecture_names import is_lecture_heading
+from muddypoint.reading.people import are_names, could_be_a_name, is_personal_name
 from muddypoint.reading.times import is_timestamp
 
 MOST = 0.8
-_SHAPES: dict[str, Callable[[str], object]] = {
-    "email": is_email,
-    "submitted_at": is_timestamp,
-    "name": is_personal_name,
-}
 _TOTAL = re.compile(r"\s*(?:(?:grand )?totals?|count|sum|average)(?: responses| students)?:?\s*", re.I)
 
 
-def implied_header(top: Sequence[Row], may_be_a_list: bool) -> Row | None:
-    """A header for rows that plainly have none: one column of text, beside names, addresses or times."""
+def implied_header(top: Sequence[Row], sheet: str, is_sure: bool) -> Row | None:
+    """A header for one column of text beside names, addresses or times. `is_sure`: no row reads like one."""
     rows = [row for row in top if filled(row)]
     width = max(map(len, rows), default=0)
     columns = [[row[index].strip() if index < len(row) else "" for row in rows] for index in range(width)]
-    header = tuple(map(_implied_name, columns))
+    header = tuple(_implied_name(cells, is_sure) for cells in columns)
     if len(rows) < 3 or header.count("response") != 1 or "?" in header:
         return None
-    return header if may_be_a_list or len(filled(header)) > 1 else None
+    return header if len(filled(header)) > 1 or (is_sure and is_lecture_heading(sheet)) else None
 
 
-def _implied_name(cells: list[str]) -> str:
+def _implied_name(cells: list[str], is_sure: bool) -> str:
     if not (values := list(filter(None, cells))):
         return ""
-    for name, fits in _SHAPES.items():
+    for name, fits in (("email", is_email), ("submitted_at", is_timestamp)):
         if share(fits, values) >= MOST:
             return name if fits(cells[0]) else "?"
+    if are_names(values):
+        return "name" if is_personal_name(cells[0]) or (is_sure and could_be_a_name(cells[0])) else "?"
     return "response" if share(is_prose, values) >= 0.3 else "?"
 
 
