@@ -1,4 +1,8 @@
-"""Files to records, without Beam: bytes -> grid of cells -> header -> a role for each column -> records."""
+"""Files to records, without Beam.
+
+`formats` turns bytes into grids of cells, `tables` and `notes` find the tables in them, `columns` gives each
+column its role, and `assembling` makes the records, with the help of `lectures`, `students` and `masking`.
+"""
 
 from muddypoint.reading.files import find_files, safe_source, source_name
 from muddypoint.reading.options import ReadOptions

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading.cells import share
+from muddypoint.reading.columns.questions import Question
 from muddypoint.reading.folders import Place
 from muddypoint.reading.grid import NESTED
 from muddypoint.reading.ignoring import refuse_typos
 from muddypoint.reading.lecture_names import names_a_lecture
-from muddypoint.reading.lectures import (
+from muddypoint.reading.lectures.naming import (
     BY_FILE,
     BY_SHEET,
     BY_SOURCE,
@@ -20,9 +21,9 @@ from muddypoint.reading.lectures import (
     by_event_and_time,
     find_lectures,
 )
+from muddypoint.reading.lectures.timeline import Timeline, read_timeline
 from muddypoint.reading.names import EVENT, meaning
 from muddypoint.reading.people import is_personal_name, names_nobody
-from muddypoint.reading.questions import Question
 from muddypoint.reading.report import (
     CourseSource,
     FileContents,
@@ -35,7 +36,7 @@ from muddypoint.reading.rows import ResponseMaker, Rows
 from muddypoint.reading.sheets import Part
 from muddypoint.reading.spellings import names_in
 from muddypoint.reading.students import find_students, identity_cells, linked_identities, roster_of
-from muddypoint.reading.timeline import Timeline, read_timeline
+from muddypoint.reading.tables.table import Column, Table
 from muddypoint.records import Reject
 
 _UNNAMED_SHEET = re.compile(r"(?:sheet|form responses|feuil(?:le)?|tabelle|hoja|form) ?\d*", re.IGNORECASE)
@@ -124,22 +125,14 @@ def _read_part(part: Part, fallback: Fallback, place: Place, maker: ResponseMake
     table, layout, options = part
     count = len(table.numbers)
     timeline = read_timeline(layout.time, count, table.platform, options)
-    written = (
-        names_in(layout.course.cells, table.is_typed)
-        if layout.course and not options.course
-        else [""] * count
-    )
+    written = _names(None if options.course else layout.course, table)
     lectures = _lectures(part, fallback, timeline, written)
     names_its_lectures = bool(layout.lecture) or fallback.origin == BY_SHEET
     is_file = lectures.origin == BY_FILE
     is_one_lecture = is_file or (fallback.is_meant and not names_its_lectures)
     course, course_origin = place.course(is_one_lecture, names_its_lectures)
     courses = [name or options.course or course for name in written]
-    terms = (
-        [term.replace(NESTED, "") for term in names_in(layout.term.cells, table.is_typed)]
-        if layout.term
-        else [""] * count
-    )
+    terms = [term.replace(NESTED, "") for term in _names(layout.term, table)]
     students = find_students(layout.students, courses, maker.pseudonymizer)
     rows = Rows(table.numbers, courses, lectures.names, terms, students, timeline)
     questions = [replace(q, lecture="") for q in layout.questions] if options.lecture else layout.questions
@@ -166,6 +159,10 @@ def _read_part(part: Part, fallback: Fallback, place: Place, maker: ResponseMake
     return _Reading(rejected, origins, [timeline.note, lectures.note], course_from, lectures.source, rows)
 
 
+def _names(column: Column | None, table: Table) -> list[str]:
+    return names_in(column.cells, table.is_typed) if column else [""] * len(table.numbers)
+
+
 def _closed_rows(questions: list[Question], numbers: Sequence[int]) -> list[tuple[int, str]]:
     return [
         (number, "its question is not free text; `muddypoint inspect` shows why")
@@ -183,7 +180,7 @@ def _lectures(part: Part, fallback: Fallback, timeline: Timeline, courses: Seque
         return Lectures([options.lecture] * count, f"'{options.lecture}' as given", "given")
     if all(question.lecture for question in layout.questions):
         return Lectures([fallback.name] * count, "a column for each", "column")
-    names = names_in(layout.lecture.cells, table.is_typed) if layout.lecture else []
+    names = _names(layout.lecture, table)
     if layout.lecture and any(names):
         names = [name or fallback.name for name in names]
         if meaning(layout.lecture.name) == EVENT and not options.lecture_column:

@@ -21,7 +21,6 @@ _CODE_PAGES = (
 # A few curly quotes fit many code pages equally well, and nearly always come from this one.
 _HEAD_START = {"Windows-1252": 0.05}
 _WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z ]{0,12}[\x80-\xff][A-~\x80-\xff ]*")
-_PIECE = 1 << 16
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
@@ -50,11 +49,9 @@ def _detect(data: bytes) -> str | None:
 
 
 def _is_utf8(data: bytes) -> bool:
-    decoder = codecs.getincrementaldecoder("utf_8")()
     try:
-        # In pieces, to spare memory. None is `final`, so a file cut inside its last character still counts.
-        for start in range(0, len(data), _PIECE):
-            decoder.decode(data[start : start + _PIECE])
+        # Unlike bytes.decode, this accepts a file that was cut inside its last character.
+        codecs.getincrementaldecoder("utf_8")().decode(data)
     except UnicodeDecodeError:
         return False
     return True

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from muddypoint.reading.grid import Grid, Row
-from muddypoint.reading.header import filled, find_header, header_score, is_table
+from muddypoint.reading.grid import Grid, Row, filled
 from muddypoint.reading.names import role_of
 from muddypoint.reading.options import HEADER_SEARCH_ROWS, MAX_FILE_BYTES
+from muddypoint.reading.tables.header import find_header, header_score, is_table
 
 _UNCLOSED = "a quotation mark is opened and not closed; the file may be cut short"
 _DELIMITERS = ",\t;|"

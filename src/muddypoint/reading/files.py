@@ -119,11 +119,8 @@ def _sibling_url(url: str, path: str, other: str) -> str:
     if "://" in other:
         return other
     head, found, tail = url.rpartition(path.strip("/")) if path.strip("/") else ("", "", "")
-    return (
-        head + other.lstrip("/") + tail.lstrip("/")
-        if found
-        else f"{url.removesuffix('/')}/{other.lstrip('/')}"
-    )
+    other = other.lstrip("/")
+    return head + other + tail.lstrip("/") if found else f"{url.removesuffix('/')}/{other}"
 
 
 def _walk(filesystem: fsspec.AbstractFileSystem, root: str) -> Iterator[str]:

@@ -29,6 +29,10 @@ class Grid:
     is_plain_text: bool = False
 
 
+def filled(row: Row) -> list[str]:
+    return [cell.strip() for cell in row if cell.strip()]
+
+
 def grid_of_records(records: Iterable[object]) -> Grid:
     """Line dicts up under their keys, whose case may vary. None is an empty row."""
     columns: dict[str, int] = {}

@@ -46,6 +46,7 @@ _OFFERS_CHOICES = re.compile(
     r"|i |rate\b|which\b)"
     r"|\b(?:rating|scale|select|choose|tick|all that apply|pace|agree)\b"
 )
+ADDRESSES_STUDENTS = re.compile(r"\b(?:you|your|today|muddiest|lecture|class|course|workshop|session)\b")
 _OPENS_A_QUESTION = re.compile(r"^(?:q ?\d|(?:what|which|how|where|when|name|list|tell|write|give|share) )")
 _TRIMMINGS = re.compile(
     r"^\s*(?:Q?\d+[_:.)、．]|\(\w+\))?\s*(?:(?i:votre|ton|tus?|su|seu|dein|ihr|ваше) |[您你]的|お)?"
@@ -125,11 +126,8 @@ def _by_wording(bare: str, whole: str) -> Meaning | None:
     words = set(bare.split()) - _FILLER
     for role, (keys, others) in _WORDINGS.items():
         if words & keys and words <= keys | others:
-            return (
-                _typed_identity(words)
-                if role == "student"
-                else _FIXED_MEANINGS.get(role) or Meaning(role, 100)
-            )
+            fixed = _FIXED_MEANINGS.get(role) or Meaning(role, 100)
+            return _typed_identity(words) if role == "student" else fixed
     who, writing = _ASKS_WHO.search(whole), _INVITES_WRITING.search(whole)
     if who and not (writing and writing.start() < who.start()):
         own = re.search(r"\byour (?:\w+ )?(?:name|e ?mail|id)\b", whole)
@@ -161,3 +159,13 @@ def is_question(name: str) -> bool:
     words = words_of(name)
     is_marked = any(mark in name for mark in "?？؟")
     return is_marked or bool(_OPENS_A_QUESTION.match(words)) or invites_writing(name) or words.count(" ") > 3
+
+
+def is_prompt_line(line: str) -> bool:
+    """Whether the first of a list of answers is the teacher's question, and not a student's."""
+    words = words_of(line)
+    if re.search(r"\b(?:i|me|my|we|can|could)\b", words) or not invites_writing(line):
+        return False
+    is_label = words.count(" ") < 3 and re.search(r"\b(?:mudd|takeaway)|^(?:questions?|reflections?)$", words)
+    is_request = re.match(r"(?:what|which|describe|write|name|list) ", words)
+    return bool(is_label or (is_request and ADDRESSES_STUDENTS.search(words)))

@@ -45,7 +45,7 @@ _AFTER_A_PERSON = re.compile(
 )
 _AFTER_A_SUBJECT = re.compile(
     rf"(?:['’]s?)?[ -](?:\w+ )?(?:{'|'.join(load('people')['named_things'].split())})s?\b"
-    r"| (?:vs?\.?|the) [A-Z][a-z]| [IVX]{2,4}\b| et al| \(\d{4}",
+    r"| (?:vs?\.?|the) [A-Z][a-z]| [IVX]{2,4}\b| et al| \(\d{4}"
 )
 _BEFORE_A_SUBJECT = re.compile(
     r"(?:\b(?:vs?\.?|the|King|Queen|Saint|St\.?|Pope|Lord|Lady)|[a-z] [A-Z][a-z]+) $"

@@ -9,12 +9,12 @@ from operator import not_
 from typing import Any
 
 from muddypoint.pseudonyms import Pseudonymizer
+from muddypoint.reading.columns.questions import Question
 from muddypoint.reading.grid import NESTED
+from muddypoint.reading.lectures.timeline import Timeline
 from muddypoint.reading.masking import mask_all
 from muddypoint.reading.options import MAX_NAME_CHARACTERS
-from muddypoint.reading.questions import Question
 from muddypoint.reading.roster import Roster
-from muddypoint.reading.timeline import Timeline
 from muddypoint.records import ANONYMOUS, MAX_ANSWER_CHARACTERS, Response
 
 _BLANK, _CLOSED = "blank", "not free text"
@@ -59,23 +59,12 @@ class ResponseMaker:
         for question in questions:
             lectures = [question.lecture] * len(stamps) if question.lecture else rows.lectures
             faults = _faults(question.answers, rows.courses, lectures, question.prompts)
-            columns = [
-                rows.courses,
-                lectures,
-                question.prompts,
-                question.answers,
-                rows.students,
-                people,
-                times,
-                stamps,
-                rows.terms,
-            ]
+            group = rows.courses, lectures, question.prompts
+            columns = [*group, question.answers, rows.students, people, times, stamps, rows.terms]
             if any(faults):
                 self.blank += faults.count(_BLANK)
                 found = zip(rows.numbers, faults, strict=True)
-                rejects += [
-                    (number, fault) for number, fault in found if fault and fault not in (_BLANK, _CLOSED)
-                ]
+                rejects += [(n, fault) for n, fault in found if fault and fault not in (_BLANK, _CLOSED)]
                 keep = list(map(not_, faults))
                 columns = [list(compress(column, keep)) for column in columns]
             self._make(*columns)

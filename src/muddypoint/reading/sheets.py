@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from muddypoint.errors import MuddypointError
+from muddypoint.reading.columns.layout import Layout, course_column, find_layout
 from muddypoint.reading.grid import Grid
-from muddypoint.reading.layout import Layout, course_column, find_layout
 from muddypoint.reading.lecture_names import names_a_lecture
 from muddypoint.reading.options import ReadOptions
-from muddypoint.reading.table import Table, find_tables
+from muddypoint.reading.tables.table import Table, find_tables
 from muddypoint.reading.vocabulary import plain
 
 # Sheets that hold a teacher's words, often about particular students.

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
 
 from muddypoint.pseudonyms import Pseudonymizer
+from muddypoint.reading.columns.layout import Layout
 from muddypoint.reading.grid import NESTED
-from muddypoint.reading.layout import Layout
 from muddypoint.reading.names import SURNAME, is_a_name, meaning, role_of
 from muddypoint.reading.people import names_nobody
 from muddypoint.reading.roster import Roster
-from muddypoint.reading.table import Column
+from muddypoint.reading.tables.table import Column
 
 
 def find_students(
@@ -65,16 +65,11 @@ def roster_of(layouts: Iterable[Layout]) -> Roster:
             surnames = [part for part in parts if meaning(part.name) == SURNAME]
             if surnames or len(parts) > 1:
                 given = [part for part in parts if part not in surnames][:1]
-                roster.add(
-                    map(
-                        "{}, {}".format, (surnames or parts)[0].cells, given[0].cells if given else repeat("")
-                    )
-                )
+                last, first = (surnames or parts)[0].cells, given[0].cells if given else repeat("")
+                roster.add(map("{}, {}".format, last, first))
             else:
-                roster.add(
-                    parts[0].cells,
-                    are_logins=role_of(parts[0].name) == "student" and not is_a_name(parts[0].name),
-                )
+                name = parts[0].name
+                roster.add(parts[0].cells, are_logins=role_of(name) == "student" and not is_a_name(name))
         for cells in layout.identities:
             roster.add(cells, are_logins=True)
     return roster

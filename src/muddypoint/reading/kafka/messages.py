@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import FileContents, FileReport, ReadOptions, read_records
 from muddypoint.reading.formats import parse_json
-from muddypoint.reading.table import NO_ANSWERS
+from muddypoint.reading.tables.table import NO_ANSWERS
 from muddypoint.records import Reject, Response
 
 

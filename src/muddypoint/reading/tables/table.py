@@ -9,15 +9,15 @@ from operator import itemgetter
 from typing import Self
 
 from muddypoint.errors import MuddypointError
-from muddypoint.reading.brightspace import by_submission
-from muddypoint.reading.grid import Grid, Row, check_size
-from muddypoint.reading.header import filled, find_header, header_votes, is_prompt_line
-from muddypoint.reading.names import role_of
+from muddypoint.reading.grid import Grid, Row, check_size, filled
+from muddypoint.reading.names import is_prompt_line, role_of
 from muddypoint.reading.notes import read_notes
 from muddypoint.reading.options import HEADER_SEARCH_ROWS
 from muddypoint.reading.platforms import GENERAL, Platform, find_platform
-from muddypoint.reading.subheaders import Heading, read_headings
-from muddypoint.reading.typed import implied_header, is_sideways, is_total, stacked_lectures, turned
+from muddypoint.reading.tables.brightspace import by_submission
+from muddypoint.reading.tables.header import find_header, header_votes
+from muddypoint.reading.tables.subheaders import Heading, read_headings
+from muddypoint.reading.tables.typed import implied_header, is_sideways, is_total, stacked_lectures, turned
 from muddypoint.reading.vocabulary import plain
 
 NO_ANSWERS = "no 'response' column, and no question with free-text answers"
@@ -161,11 +161,8 @@ def _table(grid: Grid, header: Row, start: int, end: int, title: str = "") -> Ta
     ]
     kept: Sequence[int] = numbers
     if not all(keep):
-        rows, kept, widths = (
-            list(compress(rows, keep)),
-            list(compress(numbers, keep)),
-            list(compress(widths, keep)),
-        )
+        rows, kept = list(compress(rows, keep)), list(compress(numbers, keep))
+        widths = list(compress(widths, keep))
     if platform.name == "D2L Brightspace":
         headings, rows, kept = by_submission(headings, rows, kept)
         widths = [len(headings)] * len(rows)

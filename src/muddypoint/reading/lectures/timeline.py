@@ -8,10 +8,10 @@ from itertools import repeat
 from zoneinfo import ZoneInfo
 
 from muddypoint.reading.grid import NESTED
+from muddypoint.reading.lectures.times import is_day_first, is_numeric_date, numeric_dates, read_time
 from muddypoint.reading.options import ReadOptions
 from muddypoint.reading.platforms import GOOGLE_FORMS, Platform
-from muddypoint.reading.table import Column
-from muddypoint.reading.times import is_day_first, is_numeric_date, numeric_dates, read_time
+from muddypoint.reading.tables.table import Column
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from muddypoint.reading.cells import is_figure
-from muddypoint.reading.grid import Row, check_size
-from muddypoint.reading.header import filled
+from muddypoint.reading.grid import Row, check_size, filled
 from muddypoint.reading.people import could_be_a_name
-from muddypoint.reading.subheaders import Heading
+from muddypoint.reading.tables.subheaders import Heading
 from muddypoint.reading.vocabulary import plain
 
 # Multiple choice, true or false, multi-select, matching, ordering, Likert, blanks and arithmetic.

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from muddypoint.reading.cells import sample, share
-from muddypoint.reading.free_text import CHOICES, EMPTY, IDENTITY, PROMPT, Verdict, judge
+from muddypoint.reading.columns.free_text import CHOICES, EMPTY, IDENTITY, PROMPT, Verdict, judge
+from muddypoint.reading.columns.prompts import prompt_names, prompt_text, wordings_in_cells
 from muddypoint.reading.ignoring import matches
 from muddypoint.reading.lecture_names import is_lecture_heading, is_only_a_lecture
 from muddypoint.reading.markup import clean
@@ -18,10 +19,9 @@ from muddypoint.reading.names import (
     offers_choices,
     role_of,
 )
-from muddypoint.reading.prompts import prompt_names, prompt_text, wordings_in_cells
 from muddypoint.reading.spellings import one_spelling
-from muddypoint.reading.subheaders import is_free_text_type
-from muddypoint.reading.table import Column, Table
+from muddypoint.reading.tables.subheaders import is_free_text_type
+from muddypoint.reading.tables.table import Column, Table
 from muddypoint.reading.vocabulary import plain
 
 _TYPE_NAMES = ("itemtype", "polltype", "questiontype", "activitytype", "qtype", "type")

@@ -9,11 +9,11 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from muddypoint.errors import MuddypointError
+from muddypoint.reading.lectures.sittings import dated_starts, is_in_doubt, lecture_starts
+from muddypoint.reading.lectures.timeline import Timeline
+from muddypoint.reading.lectures.times import read_time
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
 from muddypoint.reading.report import LectureSource
-from muddypoint.reading.sittings import dated_starts, is_in_doubt, lecture_starts
-from muddypoint.reading.timeline import Timeline
-from muddypoint.reading.times import read_time
 
 Time = TypeVar("Time", datetime, float)
 

@@ -9,7 +9,7 @@ from muddypoint.reading.cells import is_prose
 from muddypoint.reading.markup import clean
 from muddypoint.reading.names import role_of
 from muddypoint.reading.platforms import Platform
-from muddypoint.reading.table import Table
+from muddypoint.reading.tables.table import Table
 from muddypoint.reading.vocabulary import load, plain, word_set, words_of
 
 _FOLLOW_UP_WORDS = word_set(load("headers")["questions"]["follow_up"])

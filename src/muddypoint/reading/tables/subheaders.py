@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from muddypoint.reading.cells import is_figure
-from muddypoint.reading.grid import Row
-from muddypoint.reading.header import filled, header_votes, is_prompt_line
-from muddypoint.reading.names import IDENTITY_ROLES, is_question, role_of
+from muddypoint.reading.grid import Row, filled
+from muddypoint.reading.names import IDENTITY_ROLES, is_prompt_line, is_question, role_of
 from muddypoint.reading.platforms import Platform
+from muddypoint.reading.tables.header import header_votes
 from muddypoint.reading.vocabulary import plain
 
 _IMPORT_ID = re.compile(r"ImportId\W+([\w#.-]+)(?:.*?timeZone\W+([\w/+-]+))?")

@@ -5,11 +5,11 @@ from collections import Counter
 
 from muddypoint.reading.cells import is_email, is_figure, is_prose, is_rating, sample, share
 from muddypoint.reading.lecture_names import is_lecture_heading
+from muddypoint.reading.lectures.times import is_timestamp
 from muddypoint.reading.names import EVENT, WEAKEST_ID, Meaning, is_question, meaning
 from muddypoint.reading.people import names_nobody
 from muddypoint.reading.spellings import look_of
-from muddypoint.reading.table import Column, Table
-from muddypoint.reading.times import is_timestamp
+from muddypoint.reading.tables.table import Column, Table
 from muddypoint.reading.vocabulary import plain
 
 ANSWER_ROLES = ("response", "comment", "prompt")

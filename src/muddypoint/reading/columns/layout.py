@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from muddypoint.errors import MuddypointError
 from muddypoint.reading.cells import is_figure, sample, share
+from muddypoint.reading.columns.questions import Question, find_questions
+from muddypoint.reading.columns.roles import ANSWER_ROLES, column_meaning
 from muddypoint.reading.ignoring import matches
+from muddypoint.reading.lectures.times import is_clock, is_timestamp
 from muddypoint.reading.names import IDENTITY_ROLES, WEAKEST_ID, Meaning, is_a_name, meaning, role_of
 from muddypoint.reading.options import NO_COLUMN, ReadOptions
 from muddypoint.reading.people import names_nobody
-from muddypoint.reading.questions import Question, find_questions
-from muddypoint.reading.roles import ANSWER_ROLES, column_meaning
-from muddypoint.reading.table import NO_ANSWERS, Column, Table
-from muddypoint.reading.times import is_clock, is_timestamp
+from muddypoint.reading.tables.table import NO_ANSWERS, Column, Table
 from muddypoint.reading.vocabulary import plain
 
 

@@ -6,9 +6,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from muddypoint.reading.cells import share
-from muddypoint.reading.header import is_prompt_line
 from muddypoint.reading.lecture_names import is_lecture_heading, tells_when
-from muddypoint.reading.names import is_question, role_of
+from muddypoint.reading.names import is_prompt_line, is_question, role_of
 from muddypoint.reading.vocabulary import any_of, load, words_of
 
 _HASHES = re.compile(r"(#{1,6})(?:\s+(?!of )|(?=[A-Z][a-z]))(.{1,2000})")

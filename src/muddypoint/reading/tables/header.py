@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from muddypoint.reading.cells import is_email, is_figure, is_nothing, is_prose, share
-from muddypoint.reading.grid import Row
+from muddypoint.reading.grid import Row, filled
 from muddypoint.reading.lecture_names import is_lecture_heading
-from muddypoint.reading.names import has_header_word, invites_writing, is_question, role_of
+from muddypoint.reading.lectures.times import is_timestamp
+from muddypoint.reading.names import ADDRESSES_STUDENTS, has_header_word, is_prompt_line, is_question, role_of
 from muddypoint.reading.people import (
     ORDINARY_NAMES,
     are_names,
@@ -16,12 +17,11 @@ from muddypoint.reading.people import (
     is_term,
 )
 from muddypoint.reading.platforms import GENERAL, GOOGLE_FORMS, find_platform
-from muddypoint.reading.times import is_timestamp
 from muddypoint.reading.vocabulary import words_of
 from muddypoint.text.words import STOP_WORDS
 
-_ADDRESSES_STUDENTS = re.compile(r"\b(?:you|your|today|muddiest|lecture|class|course|workshop|session)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|i|me|my|My)\b")
+_is_word_with_digit = re.compile(r"[^\s\d]*\d\S*").fullmatch
 _ENDS_OF_HEADERS = ("?", "？", "؟", ":", "：")
 
 
@@ -120,9 +120,7 @@ def _as_a_name(cell: str, column: list[str], row: Row) -> int:
 
 
 def _is_datum(cell: str) -> bool:
-    return bool(is_figure(cell) or is_email(cell) or re.fullmatch(r"[^\s\d]*\d\S*", cell)) or is_timestamp(
-        cell
-    )
+    return any(fits(cell) for fits in (is_figure, is_email, _is_word_with_digit, is_timestamp))
 
 
 def header_score(row: Row) -> int:
@@ -134,20 +132,6 @@ def is_table(rows: Sequence[Row]) -> bool:
     """Whether most rows fill several columns. A cell that starts with a space follows a comma in prose."""
     counts = [sum(cell[:1].strip() != "" for cell in row) for row in rows if any(row)]
     return len(counts) > 1 and sum(count > 1 for count in counts) > len(counts) * 2 / 3
-
-
-def is_prompt_line(line: str) -> bool:
-    """Whether the first of a list of answers is the teacher's question, and not a student's."""
-    words = words_of(line)
-    if re.search(r"\b(?:i|me|my|we|can|could)\b", words) or not invites_writing(line):
-        return False
-    is_label = words.count(" ") < 3 and re.search(r"\b(?:mudd|takeaway)|^(?:questions?|reflections?)$", words)
-    is_request = re.match(r"(?:what|which|describe|write|name|list) ", words)
-    return bool(is_label or (is_request and _ADDRESSES_STUDENTS.search(words)))
-
-
-def filled(row: Row) -> list[str]:
-    return [cell.strip() for cell in row if cell.strip()]
 
 
 def _is_label_and_value(cells: list[str]) -> bool:
@@ -174,7 +158,7 @@ def _lone_header(rows: list[tuple[int, list[str]]]) -> int | None:
 
 def _is_teachers_question(cell: str) -> bool:
     """A spreadsheet nearly always has a header, so its first line gets the benefit of the doubt."""
-    is_students = re.match(r"(?:Why|How|When|Is|Does|Can)\b", cell) and not _ADDRESSES_STUDENTS.search(cell)
+    is_students = re.match(r"(?:Why|How|When|Is|Does|Can)\b", cell) and not ADDRESSES_STUDENTS.search(cell)
     is_asked = cell.endswith(_ENDS_OF_HEADERS[:3]) and not cell[0].islower()
     return is_asked and not is_students and not _FIRST_PERSON.search(cell)
 

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 
 from muddypoint.reading.cells import is_email, share
 from muddypoint.reading.grid import Row
-from muddypoint.reading.header import is_prompt_line
 from muddypoint.reading.lecture_names import tells_when
-from muddypoint.reading.names import has_header_word, role_of
-from muddypoint.reading.outline import answers_in
+from muddypoint.reading.names import has_header_word, is_prompt_line, role_of
+from muddypoint.reading.notes.outline import answers_in
+from muddypoint.reading.notes.votes import count_votes
 from muddypoint.reading.people import FAMOUS_NAMES, could_be_a_name, has_given_name, is_personal_name
 from muddypoint.reading.vocabulary import words_of
-from muddypoint.reading.votes import count_votes
 
 _SIGNED = re.compile(r"([^:\t]{3,80}?)(?:: |\t| [-–—] )(.*)", re.DOTALL)
 _HEADER = ("lecture", "prompt", "name", "response")

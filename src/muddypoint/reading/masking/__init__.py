@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from muddypoint.reading.markup import without_links
+from muddypoint.reading.masking.signatures import without_own_name
+from muddypoint.reading.masking.suspects import suspects
 from muddypoint.reading.roster import ID_MASK, Roster
-from muddypoint.reading.signatures import without_own_name
-from muddypoint.reading.suspects import suspects
 
 EMAIL_MASK, PHONE_MASK = "[email]", "[phone]"
 

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from muddypoint.reading.cells import is_email, is_figure, is_prose, share
-from muddypoint.reading.grid import Row
-from muddypoint.reading.header import filled
+from muddypoint.reading.grid import Row, filled
 from muddypoint.reading.lecture_names import is_lecture_heading
+from muddypoint.reading.lectures.times import is_timestamp
 from muddypoint.reading.people import are_names, could_be_a_name, is_personal_name
-from muddypoint.reading.times import is_timestamp
 
 MOST = 0.8
 _TOTAL = re.compile(r"\s*(?:(?:grand )?totals?|count|sum|average)(?: responses| students)?:?\s*", re.I)

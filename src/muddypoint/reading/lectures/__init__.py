@@ -1,0 +1,1 @@
+"""Read submission times, and give each row its lecture."""

@@ -1,0 +1,1 @@
+"""Find the tables in a grid of cells: their headers, and the layouts that need reshaping."""
