@@ -82,4 +82,4 @@ def _write(
     scorer, results = load_scorer(model), Results(out)
     ordered = sorted(analyses, key=lambda analysis: (analysis.essay.row, analysis.essay.essay_id))
     results.write_scores(ordered, scorer.scale.levels)
-    results.write_evidence(scorer.marker(topics), ordered, rejects, scorer.scale.levels[-1])
+    results.write_evidence(scorer.marker(topics), ordered, rejects, scorer.top_score)

@@ -181,24 +181,27 @@ def test_swapped_arguments(essays_command, rubric_model, sample, tmp_path):
     assert "is not an essay model" in essays_command(*command, status=1)
 
 
-@pytest.mark.parametrize(
-    ("header", "row", "shown"),
-    [
-        (("Student", "ID", "Essay"), ("Ada Byron", "5512345", "Otters left."), "row 2"),
-        (("Name", "Student ID", "Essay"), ("Ada Byron", "4", "Otters left."), "4"),
-        (("Student", "Essay"), ("4", "Otters left."), "4"),
-        (("Student", "Essay"), ("Ada Byron", "Otters left."), "1"),
-        (("student_id", "text"), ("ada@example.edu", "Otters left."), "row 2"),
-        (("id", "text"), ("ada@example.edu", "Otters left."), "row 2"),
-        (("Student", "essay_id", "Essay"), ("Ada Byron", "e7", "Otters left."), "e7"),
-    ],
-)
-def test_students_stay_unnamed(essays_command, rubric_model, essay_file, tmp_path, header, row, shown):
-    output = essays_command("score", rubric_model, essay_file([row], header), "--out", tmp_path / "out")
-    assert ("rename it essay_id" in output) == (shown == "row 2")
-    assert rows(tmp_path / "out/scores")[0]["essay_id"] == shown
+def test_students_stay_unnamed(essays_command, rubric_model, essay_file, tmp_path):
+    essays = [
+        ("Ada Byron", "4", "Ada Byron, ada@example.edu\nTourists rent canoes."),
+        ("Bo Quill", "bo.quill@example.edu", "Otters left."),
+    ]
+    file = essay_file(essays, ("Name", "Student ID", "Essay"))
+    assert "replaced by their rows" in essays_command("score", rubric_model, file, "--out", tmp_path / "out")
+    assert [row["essay_id"] for row in rows(tmp_path / "out/scores")] == ["4", "row 3"]
+    mark = rows(tmp_path / "out/evidence")[0]
+    assert essays[0][2][mark["start"] : mark["end"]] == mark["text"] == "Tourists rent canoes"
     page = (tmp_path / "out/report/index.html").read_text("utf-8")
-    assert not any(identity in page for identity in ("Byron", "5512345", "ada@"))
+    written = page + "".join(str(rows(file)) for file in tmp_path.rglob("*.parquet"))
+    assert "Student <bdi>4<" in page and not any(word in written for word in ("Byron", "ada@", "quill"))
+
+
+def test_scores_are_shown_out_of_their_total(essays_command, sample, sample_rows, essay_file, tmp_path):
+    file = essay_file([(essay_id, text, f"{score}/5") for essay_id, text, score in sample_rows])
+    options = ("--topics", sample / "topics", "--scorer", "rubric", "--out", tmp_path / "model")
+    essays_command("train", sample / "source.txt", file, *options)
+    essays_command("score", tmp_path / "model", sample / "new_essays.csv", "--out", tmp_path / "out")
+    assert "Score 4 of 5" in (tmp_path / "out/report/index.html").read_text("utf-8")
 
 
 def test_another_programs_folder_is_refused(essays_command, rubric_model, sample, tmp_path):

@@ -186,3 +186,20 @@ def test_unusable_sources(tmp_path, content, message):
     (tmp_path / "source.txt").write_bytes(content)
     with pytest.raises(MuddypointError, match=message):
         read_source(str(tmp_path / "source.txt"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "line"),
+    [
+        ("1. snake", ("snake",)),
+        ("- snake, hills", ("snake", "hills")),
+        ("b) Heat: sun", ("Heat", "sun")),
+        ("snake or diamondback / large reptile", ("snake", "diamondback", "large reptile")),
+        ("'battery acid', 1/2 mile", ('"battery acid"', "1/2 mile")),
+        ('"hot or cold"', ('"hot or cold"',)),
+        ("When I tried a drop or two", ("When I tried a drop or two",)),
+    ],
+)
+def test_list_marks_and_alternatives(tmp_path, typed, line):
+    (tmp_path / "topics.txt").write_text(typed)
+    assert read_components(str(tmp_path)).topics == (line,)

@@ -15,7 +15,7 @@ def url(essays_command, rubric_model, sample, sample_rows, tmp_path_factory):
     essays = [(number, row[1]) for number, row in enumerate(sample_rows[::4], 1)]
     essays += [
         (14, (sample / "source.txt").read_text("utf-8")),
-        ("<b>x", "<script>x()</script>" + "long" * 60),
+        ("<b>7", "<script>x()</script>" + "long" * 60),
     ]
     with (folder / "class.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("student_id", "text"), *essays])
@@ -41,7 +41,7 @@ def printed(page):
 def test_the_class_and_its_sheets_are_accessible_and_fit(open_page, axe_findings, url, width, theme):
     page = open_page(url, width, color_scheme=theme)
     page.click("#source summary")
-    for student in (None, "14", "13", "<b>x"):
+    for student in (None, "14", "13", "<b>7"):
         if student:
             page.get_by_role("link", name=f"Student {student}", exact=True).click()
         assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -29,10 +29,12 @@ def read_and_warn(table: str, with_scores: bool = True) -> "Essays":
     read = read_essays(table, with_scores)
     if read.hides_ids:
         click.echo(
-            "The id column seems to identify students, so essays are named by their rows. "
-            "To show it, rename it essay_id.",
+            "Ids that may identify a student are replaced by their rows. "
+            "To show students' numbers, put them in a column named student_id.",
             err=True,
         )
+    if read.lacks_ids:
+        click.echo("No student_id or essay_id column: essays are numbered in the file's order.", err=True)
     for row, _, reason in read.rejects[:_SHOWN_REJECTS]:
         click.echo(f"Left out row {row}: {reason}.", err=True)
     if len(read.rejects) > _SHOWN_REJECTS:

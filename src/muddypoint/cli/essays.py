@@ -107,17 +107,14 @@ def train(
     if "://" in out:
         raise click.UsageError("a model's --out must be a folder on this machine")
     method, manual = chosen_method(method, listed), own_components(listed)
-    text, examples, results = (
-        read_source_and_prompt(source, prompt),
-        scored(read_and_warn(table).usable),
-        Results(out),
-    )
+    text, read = read_source_and_prompt(source, prompt), read_and_warn(table)
+    examples, results = scored(read.usable), Results(out)
     if not (manual and results.holds(manual)):
         results.check_components()
     trainer = Trainer(text, examples, WordVectors(encoder), manual, seed, announce)
     scorer, dev = trainer.scorer(kind, method), trainer.material.dev
     guide = trainer.guide(method)
-    model = trainer.refitted(scorer).replacing(guide=guide)
+    model = trainer.refitted(scorer).replacing(guide=guide, out_of=read.out_of)
     warn_of_absent_topics(model.marker())
     results.write_scorer(model)
     if not results.edited_components():

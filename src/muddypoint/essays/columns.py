@@ -4,17 +4,16 @@ import re
 from dataclasses import replace
 
 from muddypoint.errors import MuddypointError
-from muddypoint.reading.cells import is_email
 from muddypoint.reading.files import file_name, read_bytes
 from muddypoint.reading.formats import read_grids
 from muddypoint.reading.grid import Grid, Row
-from muddypoint.reading.names import role_of
 from muddypoint.reading.options import HEADER_SEARCH_ROWS
 
 # For each role, the best name first.
 COLUMN_NAMES = {
     "text": "text essay essay_text full_text response answer student_response student_answer",
-    "essay_id": "essay_id essay_number student_id student_number student_no student_code sid id",
+    "essay_id": "essay_id essay_number student_id student_number student_no student_code sid pupil_id "
+    "learner_id candidate_number candidate_no roll_number roll_no id",
     "score": "score evidence_score essay_score total_score grade mark points domain1_score",
 }
 _STUDENT_NUMBER = re.compile(r"[A-Za-z]?-?\d+")
@@ -51,18 +50,6 @@ def id_header(grid: Grid) -> str:
     _, header = find_header(grid)
     column = column_roles(header).get("essay_id")
     return "" if column is None else _plain(header[column])
-
-
-def ids_are_private(grid: Grid) -> bool:
-    """Ids that are e-mail addresses, or a bare "ID" beside students' names, as in a Canvas export."""
-    name, (start, header) = id_header(grid), find_header(grid)
-    if not name or name.startswith("essay"):
-        return False
-    column = column_roles(header)["essay_id"]
-    is_beside_names = name == "id" and any(role_of(other) in ("student", "name part") for other in header)
-    return is_beside_names or any(
-        is_email(row[column].strip()) for row in grid.rows[start:] if column < len(row)
-    )
 
 
 def find_header(grid: Grid) -> tuple[int, Row]:

@@ -15,6 +15,8 @@ from muddypoint.summarizer.model.parts import Part
 TOPICS, EXAMPLES, KEYWORDS = "topics.txt", "examples.txt", "keywords.txt"
 FORMAT = 1
 MOST_ENTRIES = 5000
+# Between longer runs of words, "or" is part of a sentence.
+_LONGEST_ALTERNATIVE = 3
 _HELP = {
     TOPICS: "A topic a line: a name, then words, phrases or a sentence of the source, with commas between.\n"
     "# Any one of them counts. Quotation marks keep a phrase whole. Add, rename, reorder or delete lines.",
@@ -25,6 +27,9 @@ _STAMP = re.compile(r"# muddypoint topical components, format (\d{1,6}), checksu
 _QUOTED = r'["“”][^"“”]*["“”]'
 # The comma in 20,000 separates nothing.
 _ENTRY = re.compile(rf"{_QUOTED}|(?:[^,;\t\"“”]|(?<=\d),(?=\d{{3}}\b))+")
+_LIST_MARK = re.compile(r"^\s*(?:[-*•–]|\(?(?:\d{1,2}|[a-z])[.)])\s+")
+_ALTERNATIVE = re.compile(r" or |\||(?<!\d)/")
+_SINGLY_QUOTED = re.compile(r"['‘](.+)['’]")
 # People write a topic as "name: word, word".
 _NAMED = re.compile(rf'^(\s*{_QUOTED}|[^"“”]*?):(?!\d)')
 
@@ -110,14 +115,27 @@ def _exists(location: str) -> bool:
     return bool(filesystem.exists(path))
 
 
+def _entries(typed: str) -> list[str]:
+    """Outside quotation marks, "snake or diamondback" and "snake / diamondback" are two entries."""
+    typed = " ".join(typed.split())
+    if found := _SINGLY_QUOTED.fullmatch(typed):
+        return [as_entry(found[1])]
+    entries = [entry.strip() for entry in _ALTERNATIVE.split(typed)]
+    is_whole = is_quoted(typed) or any(len(entry.split()) > _LONGEST_ALTERNATIVE for entry in entries)
+    return [typed] if is_whole else entries
+
+
 def _lines(location: str, is_topics: bool) -> tuple[Line, ...]:
     text = read_text(location)
     if (stamp := _STAMP.match(text)) and int(stamp[1]) > FORMAT:
         raise MuddypointError(f"{location} has format {stamp[1]}, which is newer; upgrade muddypoint")
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
-        listed = _NAMED.sub(r"\1,", line) if is_topics else line
-        entries = [" ".join(entry.split()) for entry in _ENTRY.findall(listed) if parse(entry).words]
+        listed = _LIST_MARK.sub("", line)
+        listed = _NAMED.sub(r"\1,", listed) if is_topics else listed
+        entries = [
+            entry for typed in _ENTRY.findall(listed) for entry in _entries(typed) if parse(entry).words
+        ]
         if not entries or line.lstrip(' "').startswith("#"):
             continue
         if not any(map(is_content, parse(line).words)) and not any(map(is_quoted, entries)):

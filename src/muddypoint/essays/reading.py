@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from muddypoint.errors import MuddypointError
-from muddypoint.essays.columns import column_roles, essay_grid, find_header, id_header, ids_are_private
+from muddypoint.essays.columns import column_roles, essay_grid, find_header, id_header
 from muddypoint.essays.documents import parse
+from muddypoint.essays.identities import private_ids, without_identity
 from muddypoint.essays.text_files import naming_file
 from muddypoint.reading.grid import NESTED, Grid, Row
 
@@ -35,36 +36,48 @@ class Reject(NamedTuple):
 
 
 class Essays(NamedTuple):
+    """`out_of` is the 4 of scores written as 3/4."""
+
     usable: list[Essay]
     rejects: list[Reject]
     hides_ids: bool = False
+    lacks_ids: bool = False
+    out_of: float | None = None
 
 
 def read_essays(location: str, with_scores: bool = True) -> Essays:
     """Without an id column, an essay's id is its place among the essays, from 1."""
     with naming_file(location):
         grid = essay_grid(location)
-        essays = Essays([], [], ids_are_private(grid))
-        is_student_id = id_header(grid).startswith("s")
+        id_name, (_, header) = id_header(grid), find_header(grid)
+        listed = list(islice(_rows(grid), MOST_ESSAYS + 1))
+        if len(listed) > MOST_ESSAYS:
+            raise MuddypointError(f"more than the limit of {MOST_ESSAYS:,} essays; split the file")
+        ids = [
+            cells.get("essay_id", str(n)).replace(NESTED, "").strip()
+            for n, (_, cells, _) in enumerate(listed, 1)
+        ]
+        private = private_ids(id_name, header, ids) - {""}
+        is_student_id = id_name not in ("", "id") and not id_name.startswith("essay")
+        essays = Essays([], [], bool(private), not id_name and len(header) > len(column_roles(header)))
         scales: dict[str, int] = {}
         rows: dict[str, int] = {}
-        for place, (number, cells, reason) in enumerate(_rows(grid), 1):
-            if place > MOST_ESSAYS:
-                raise MuddypointError(f"more than the limit of {MOST_ESSAYS:,} essays; split the file")
-            given = "" if essays.hides_ids else cells.get("essay_id", str(place))
-            essay_id = given.replace(NESTED, "").strip() or f"row {number}"
+        for given, (number, cells, reason) in zip(ids, listed, strict=True):
+            hidden = given if given in private else ""
+            essay_id = given if given and not hidden else f"row {number}"
             if reason:
                 essays.rejects.append(Reject(number, essay_id, reason))
             elif (earlier := rows.setdefault(essay_id, number)) != number:
                 raise MuddypointError(f"rows {earlier} and {number} have the same id; give each its own")
             else:
                 score = _score(cells.get("score", ""), number, scales) if with_scores else None
-                text = re.sub(r"\r\n?", "\n", cells["text"])
+                text = without_identity(cells["text"], header, grid.rows[number - 1], hidden)
+                text = re.sub(r"\r\n?", "\n", text)
                 essays.usable.append(Essay(essay_id, text, score, number, is_student_id))
         if not essays.usable:
             why = f" (row {essays.rejects[0].row}: {essays.rejects[0].reason})" if essays.rejects else ""
             raise MuddypointError(f"no essay can be used{why}" if why else "it holds no essays")
-    return essays
+    return essays._replace(out_of=next((float(total[1:]) for total in scales), None))
 
 
 def _rows(grid: Grid) -> Iterator[tuple[int, dict[str, str], str | None]]:

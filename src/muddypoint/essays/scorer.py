@@ -55,6 +55,12 @@ class Scorer(Part, frozen=True):
     scale: Scale
     ceiling: float
     guide: Guide | None = None
+    out_of: float | None = None
+
+    @property
+    def top_score(self) -> float:
+        """The total that the training scores were written out of, or else the highest of them."""
+        return self.out_of or self.scale.levels[-1]
 
     @cached_property
     def source(self) -> Document:

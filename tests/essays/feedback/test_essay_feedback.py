@@ -5,7 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muddypoint.essays.documents import parse
+from muddypoint.essays.feedback.guide import Guide
+from muddypoint.essays.feedback.marking import Marker
+from muddypoint.essays.feedback.naming import Namer
 from muddypoint.essays.feedback.source_index import SourceIndex
+from muddypoint.essays.feedback.uses import NO_WORD_USE, UseFinder, learn_word_use
 
 OWN = "In my opinion these people deserve praise, because helping nature takes patience and effort. "
 
@@ -98,6 +102,10 @@ def test_no_sample_essay_is_a_copy(analyse, sample_rows):
         (("river",), "I read The River That Came Back.", False),
         (("play", '"Children swim at the new beach."'), "Now children can swim at a beach.", True),
         (("play", '"Children swim at the new beach."'), "It is no play.", False),
+        (("beach", '"Children swim at the new beach."'), "I like a beach.", True),
+        (("new beach", '"Children swim at the new beach."'), "I like a beach.", False),
+        (("thirst",), "He was thirsty.", True),
+        (("arm",), "He joined the army.", False),
         (("play", "fun", '"Children swim at the new beach."'), "It is fun.", True),
     ],
 )
@@ -112,3 +120,47 @@ ENTRIES = st.sampled_from(["otters", "dam", "salmon eggs", '"bait shop"', "zebra
 def test_adding_a_word_never_lowers_a_count(analyse, sample_rows, line, added, essay):
     before, after = (analyse(sample_rows[essay][1], topics=(tuple(t),))[0] for t in (line, [*line, added]))
     assert after.features.npe >= before.features.npe
+
+
+TRAIL = """Danger Thin Ice: Keep Off the Lake
+Maya came at dawn. A wooden sign leaned in the reeds. It read: DANGER THIN ICE: KEEP OFF THE LAKE.
+The cabin fit the traditional definition of a haunted house. There was nobody in sight, not a boat or a shed.
+"""
+CYCLE = "The Great Water Cycle\nHeat from the sun drives the great water cycle all year. Clouds form later."
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "marked"),
+    [
+        (
+            TRAIL,
+            'She saw a sign that said "Danger Thin Ice: Keep Off the Lake".',
+            ["Danger Thin Ice: Keep Off the Lake"],
+        ),
+        (TRAIL, 'Then "Danger thin ice" was on a sign.', ["Danger thin ice"]),
+        (TRAIL, 'I read "Danger Thin Ice: Keep Off the Lake". It has a sign.', []),
+        (TRAIL, 'In "Danger Thin Ice" she is scared.', []),
+        (
+            CYCLE,
+            'It says "drives the great water cycle all year".',
+            ["drives the great water cycle all year"],
+        ),
+        (CYCLE, "I liked The Great Water Cycle.", []),
+    ],
+)
+def test_a_titles_words_are_evidence_only_as_part_of_a_passage(source, text, marked):
+    guide = Guide(word_use=NO_WORD_USE, passages=(), own_topics=(("ice", '"thin ice"'),))
+    feedback = Marker(SourceIndex(parse(source)), guide).feedback(parse(text))
+    assert [text[start:end] for (start, end), _ in feedback.uses] == marked
+    assert not feedback.mentions
+
+
+def test_a_passage_is_named_as_students_call_it():
+    index = SourceIndex(parse(TRAIL))
+    quoting = [
+        "It fit the traditional definition of a haunted house.",
+        "There was nobody in sight, not a boat.",
+    ]
+    essays = [parse(text) for text in quoting * 4 + ["She found a haunted house."] * 2]
+    namer = Namer(UseFinder(index, learn_word_use(index, essays)), essays)
+    assert [namer.line(passage)[0] for passage in (4, 5)] == ["haunted house", "There was nobody in sight"]

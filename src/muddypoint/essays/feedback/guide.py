@@ -11,7 +11,7 @@ from muddypoint.essays.coattention import CoAttention
 from muddypoint.essays.components import Components, Line
 from muddypoint.essays.documents import Document, parse
 from muddypoint.essays.feedback.copies import find_copy
-from muddypoint.essays.feedback.naming import topic_line
+from muddypoint.essays.feedback.naming import Namer
 from muddypoint.essays.feedback.source_index import SourceIndex
 from muddypoint.essays.feedback.uses import UseFinder, WordUse, learn_word_use
 from muddypoint.essays.lexicon import Lexicon
@@ -70,8 +70,7 @@ def make_guide(
     merit += _COMPONENTS_WEIGHT * _shares(_component_votes(index, components))
     ranked = sorted((p for p in index.evidence if merit[p] > 0), key=lambda p: (-merit[p], p))
     count = min(MOST_PASSAGES, int(_SHARE_OF_SOURCE * len(index.evidence)) + 1)
-    names: set[str] = set()
-    lines = tuple(topic_line(finder, passage, names) for passage in ranked[:count])
+    lines = tuple(map(Namer(finder, essays).line, ranked[:count]))
     return Guide(word_use=finder.word_use, passages=lines, own_topics=own_topics)
 
 

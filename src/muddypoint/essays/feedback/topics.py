@@ -11,6 +11,7 @@ from muddypoint.essays.feedback.source_index import SourceIndex
 from muddypoint.essays.feedback.terms import Vocabulary
 from muddypoint.essays.lexicon import is_content
 from muddypoint.essays.matching import SHARED_WORDS, WINDOW
+from muddypoint.text.slips import is_word
 
 
 class Entry(NamedTuple):
@@ -42,9 +43,9 @@ class Topics:
         for number, line in enumerate(lines):
             quoted = {entry: found for entry in line if (found := self._passages_in(entry))}
             passages = tuple(dict.fromkeys(p for found in quoted.values() for p in found))
-            # The name of a passage is only a label. Students who use the passage need not write it.
-            words = [entry for entry in (line[1:] if passages else line) if entry not in quoted]
-            for entry in map(self._entry, words):
+            is_label = bool(passages) and not self._is_word_of(line[0], passages)
+            words = [entry for entry in line[is_label:] if entry not in quoted]
+            for entry in map(self._entry, [*words, *filter(None, map(_adjective, words))]):
                 for stem in entry.stems[:1] if entry.is_phrase else entry.stems:
                     self._entries.setdefault(stem, []).append((number, entry))
             self.all.append(Topic(unquoted(line[0]), passages, passages[0] if passages else None))
@@ -64,6 +65,13 @@ class Topics:
                 for topic, entry in self._entries.get(stems[at], ()):
                     if length := _length(entry, stems[at : sentence.stop]):
                         yield range(at, at + length), topic
+
+    def _is_word_of(self, name: str, passages: Sequence[int]) -> bool:
+        """The name "snake" points to the passage about the snake. Any other name only labels it."""
+        index = self._index
+        stems = index.vocabulary.stems(parse(name).words)
+        places = (place for passage in passages for place in index.passages[passage].words)
+        return any(stems == [index.stems[place]] for place in places)
 
     def _entry(self, text: str) -> Entry:
         words = parse(text).words
@@ -86,12 +94,18 @@ class Topics:
         index = self._index
         shared: dict[int, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
         for words, number in self._mentions(index.source):
-            if (passage := index.passage_at[words.start]) in index.evidence:
+            if (passage := index.passage_at[words.start]) in index.evidence or passage in index.cues:
                 shared[number][passage].update(index.stems[words.start : words.stop])
         for number, stems in shared.items():
             if self.all[number].home is None:
                 home = max(stems, key=lambda passage: len(stems[passage]))
                 self.all[number] = self.all[number]._replace(home=home)
+
+
+def _adjective(entry: str) -> str | None:
+    """An essay with "thirsty" mentions thirst, though the stems differ. Short words mislead, as in army."""
+    word = entry.lower()
+    return f"{word}y" if len(word) > 3 and word.isalpha() and is_word(f"{word}y") else None
 
 
 def _length(entry: Entry, stems: Sequence[str]) -> int:

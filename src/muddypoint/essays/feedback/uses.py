@@ -8,13 +8,14 @@ from math import log
 from typing import NamedTuple
 
 from muddypoint.essays.documents import Document
+from muddypoint.essays.feedback.quotations import SHORTEST_QUOTATION
 from muddypoint.essays.feedback.source_index import SourceIndex
 from muddypoint.essays.lexicon import is_content
 from muddypoint.summarizer.model.parts import Part
 from muddypoint.text.languages import ENGLISH, dictionary
 
 # A stretch of an essay restates a passage if their shared words weigh this much, after its gaps.
-ENOUGH = 0.8
+ENOUGH = 0.85
 _WORD_ORDER_BONUS = 0.2
 _GAP_COST = 0.04
 _LONGEST_GAP = 8
@@ -93,9 +94,13 @@ class UseFinder:
     def uses(self, document: Document) -> list[Use]:
         """In the essay's order, and with no word in two of them."""
         stems = self.index.vocabulary.stems(document.words)
-        for at in self.index.echoes(stems):
+        titles = [Use(*found) for found in self.index.titles_as_evidence(stems, document.sentences)]
+        echoes = self.index.echoes(stems)
+        # A quotation may hold a title's words, if it has enough others.
+        runs = (run for run in self.index.quoted(stems) if _is_more_than_echo(run[0], echoes))
+        quoted = {at: passage for words, passage in runs for at in words}
+        for at in echoes.difference(quoted):
             stems[at] = ""
-        quoted = {at: passage for words, passage in self.index.quoted(stems) for at in words}
         essay = _Essay(stems, quoted, [n for n, sentence in enumerate(document.sentences) for _ in sentence])
         hits: dict[int, list[int]] = defaultdict(list)
         for at, stem in enumerate(stems):
@@ -106,6 +111,8 @@ class UseFinder:
                     hits[passage].append(at)
         uses = [use for use in self._strongest(essay, hits) if use.passage in self.index.evidence]
         taken = {at for use in uses for at in use.words}
+        uses += [use for use in titles if taken.isdisjoint(use.words)]
+        taken.update(at for use in uses for at in use.words)
         return [self._widened(use, stems, taken) for use in sorted(uses, key=lambda use: use.words.start)]
 
     def _widened(self, use: Use, stems: list[str], taken: set[int]) -> Use:
@@ -165,6 +172,10 @@ class UseFinder:
         around = stems[max(hits[0] - 1, 0) : hits[-1] + 2]
         in_order = len(self.index.pairs[passage].intersection(pairwise(around)))
         return shared + _WORD_ORDER_BONUS * in_order - _GAP_COST * (hits[-1] + 1 - hits[0] - len(hits))
+
+
+def _is_more_than_echo(words: range, echoes: set[int]) -> bool:
+    return echoes.isdisjoint(words) or sum(at not in echoes for at in words) >= SHORTEST_QUOTATION / 2
 
 
 def learn_word_use(index: SourceIndex, essays: Sequence[Document]) -> WordUse:
