@@ -4,6 +4,7 @@ KAFKA_JARS=.venv/servers/kafka python benchmarks/kafka_live.py CORPUS    (.ci/st
 """
 
 import argparse
+import re
 import statistics
 import sys
 import tempfile
@@ -52,7 +53,9 @@ def absorb(broker, watch, rows):
     started, left = time.perf_counter(), len(rows)
     broker.send("answers", rows)
     while left > 0:
-        left -= int(watch.stdout.readline().split()[1].replace(",", ""))
+        line = watch.stdout.readline() or sys.exit("watch ended")
+        if found := re.search(r"([\d,]+) responses? from Kafka", line):
+            left -= int(found[1].replace(",", ""))
     return time.perf_counter() - started
 
 
