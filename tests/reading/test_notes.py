@@ -91,6 +91,20 @@ def test_a_name_above_an_answer_is_its_student(read, entry):
     assert "Zylber" not in repr(contents)
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "In todays class, the most confusing thing was the main function",
+        "What was confusing in class was the difference between a script and a function.",
+        "no muddy points",
+    ],
+)
+def test_an_answer_in_a_teachers_words_is_no_heading(read, answer, gap):
+    answers = ["the demo", "how loops end", answer, "scope, mostly"]
+    assert [response.text for response in read(gap.join(answers), "pad.txt").responses] == answers
+
+
 def test_a_table_in_a_text_file(read):
     assert groups(read(f"Team,{GOOD}\nRed,the proof\nBlue,the demo\n", "pad.txt")) == {("pad", GOOD): 2}
 

@@ -164,8 +164,12 @@ def is_question(name: str) -> bool:
 def is_prompt_line(line: str) -> bool:
     """Whether the first of a list of answers is the teacher's question, and not a student's."""
     words = words_of(line)
-    if re.search(r"\b(?:i|me|my|we|can|could)\b", words) or not invites_writing(line):
+    if re.search(r"\b(?:i|me|my|we|can|could)\b|^no", words) or not invites_writing(line):
         return False
     is_label = words.count(" ") < 3 and re.search(r"\b(?:mudd|takeaway)|^(?:questions?|reflections?)$", words)
-    is_request = re.match(r"(?:what|which|describe|write|name|list) ", words)
+    # "What confused us in class was the proof" is an answer.
+    is_asked = line.rstrip().endswith(("?", ":")) or not re.search(
+        r"^\w+ \w+ .*\b(?:was|is|were|are) ", words
+    )
+    is_request = re.match(r"(?:what|which|describe|write|name|list) ", words) and is_asked
     return bool(is_label or (is_request and ADDRESSES_STUDENTS.search(words)))

@@ -43,6 +43,13 @@ def find_header(top: Sequence[Row]) -> int | None:
         is_preamble = any(size > len(cells) and count > max(2, known) for size, count in named[place:])
         if len(cells) == 1 or is_preamble or _is_label_and_value(cells):
             continue
+        # A comma splits an answer such as "In class, the proof was hard" into what looks like two headers.
+        if (
+            place
+            and not has_columns
+            and any(cell[:1] == " " and is_prose(cell[1:]) for cell in top[index][1:])
+        ):
+            continue
         is_wide = len(cells) >= widest * 0.6
         if lone is not None and index > lone and known < 2:
             continue
