@@ -7,8 +7,12 @@ import secrets
 import tempfile
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
+
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 
 from muddypoint.errors import MuddypointError
 
@@ -37,8 +41,9 @@ class Pseudonymizer:
     def student(self, course: str, identity: str) -> str:
         """The same within a course however the id is cased or spaced, and unrelated across courses."""
         identity = " ".join(unicodedata.normalize("NFKC", identity).split()).casefold()
-        message = unicodedata.normalize("NFC", course).encode() + _SEPARATOR + identity.encode()
-        return hmac.digest(self._student_key, message, "sha256")[:10].hex()
+        digest = _course_hmac(self._student_key, course).copy()
+        digest.update(identity.encode())
+        return digest.finalize()[:10].hex()
 
     def responses(self, *columns: Iterable[str]) -> list[str]:
         """An id for each row of the columns."""
@@ -53,6 +58,14 @@ class Pseudonymizer:
 
     def __repr__(self) -> str:
         return f"Pseudonymizer(fingerprint={self.fingerprint!r})"
+
+
+@lru_cache(maxsize=1024)
+def _course_hmac(key: bytes, course: str) -> HMAC:
+    """Copying this for each student costs less than half of `hmac.digest`. It does not pickle."""
+    digest = HMAC(key, SHA256())
+    digest.update(unicodedata.normalize("NFC", course).encode() + _SEPARATOR)
+    return digest
 
 
 def key_path() -> Path:

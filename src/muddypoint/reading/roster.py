@@ -63,11 +63,16 @@ class Roster:
 
     def add(self, cells: Iterable[str], are_logins: bool = False) -> None:
         """Add names ("Ann Lee", "Lee, Ann"), addresses and ids."""
-        for cell in set(cells):
-            login, at, _ = cell.lower().partition("@")
+        others: dict[str, None] = {}
+        for cell in cells:
+            login = cell.partition("@")[0].lower()
             if login.isalnum() and not login.isalpha():
                 self._ids.add(login)
-            elif at and " " not in (login := login.strip()):
+            else:
+                others[cell] = None
+        for cell in others:
+            login, at, _ = cell.lower().partition("@")
+            if at and " " not in (login := login.strip()):
                 self._ids.add(login)
                 if parts := _NAME_IN_ADDRESS.fullmatch(login):
                     self._add_words(parts.groups())

@@ -56,7 +56,8 @@ def read_time(cell: str, day_first: bool | None) -> datetime | None:
     if not cell or len(cell) > _LONGEST_TIME:
         return None
     try:
-        time = _iso_time(cell) or _written_time(cell, day_first)
+        # Without the dashes, some Unix times would pass for compact ISO dates.
+        time = (_iso_time(cell) if cell[4:5] == "-" else None) or _written_time(cell, day_first)
     except (ValueError, OverflowError):
         return None
     return time if time and 1900 < time.year < 3000 else None
@@ -64,8 +65,7 @@ def read_time(cell: str, day_first: bool | None) -> datetime | None:
 
 def _iso_time(cell: str) -> datetime | None:
     try:
-        # Without the dashes, some Unix times would pass for compact ISO dates.
-        return datetime.fromisoformat(cell) if cell[4:5] == "-" else None
+        return datetime.fromisoformat(cell)
     except ValueError:
         return None
 
