@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from muddypoint.reading.cells import is_prose
+from muddypoint.reading.cells import is_prose, sample
 from muddypoint.reading.markup import clean
 from muddypoint.reading.names import role_of
 from muddypoint.reading.platforms import Platform
@@ -34,11 +34,12 @@ def wordings_in_cells(table: Table, candidates: list[int]) -> dict[int, str]:
     sharing = Counter(code[1].lower() for code in codes.values())
     wordings = {}
     for index, code in codes.items():
-        cells = table.columns[index].cells
-        is_constant = len(cells) > 2 and cells.count(cells[0]) == len(cells) and is_prose(cells[0])
+        cells = sample(table.columns[index].cells[:200])
+        [(usual, count)] = Counter(cells).most_common(1) or [("", 0)]
+        is_constant = count >= max(3, 0.9 * len(cells)) and is_prose(usual)
         is_for_wording = plain(code[2]) in ("", "text", "wording") or role_of(code[2]) == "prompt"
         if is_constant and is_for_wording and sharing[code[1].lower()] > 1:
-            wordings[index] = f"{code[1]}: {cells[0].strip()}"
+            wordings[index] = f"{code[1]}: {usual}"
     return wordings
 
 
