@@ -30,6 +30,8 @@ from muddypoint.summarizer.encoding.encoder import DIMENSIONS, Transformer
 from muddypoint.summarizer.phrases.triage import FINE_STANCES, STANCES
 
 _RATE = 1.5e-3
+# Going only part of the way from the original encoder does better on subjects that training lacked.
+_KEPT = 0.75
 _SHARPNESS = 10.0
 _CENTRING = 0.6
 # Unit vectors are short, and Adam's steps are of one size, so the heads' inputs are scaled up.
@@ -77,7 +79,7 @@ def fit_adapter(
         recent.append(float(loss))
         if number % 100 == 0:
             announce(f"Tuning the encoder: step {number} of about {steps}, loss {np.mean(recent[-100:]):.2f}")
-    return jax.device_get(learned["factors"])
+    return {name: (_KEPT * up, down) for name, (up, down) in jax.device_get(learned["factors"]).items()}
 
 
 def _start(weights: Weights, rank: int, seed: int) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,8 @@ from muddypoint.arrays import Flags
 from muddypoint.learning.training.lessons import Lesson
 from muddypoint.summarizer.phrases.clauses import Clause
 from muddypoint.summarizer.similarity.scoring import SAMPLE
+
+_SMALL_SIZES = (2, 3, 3, 4, 5, 6, 8, 12)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -32,12 +35,11 @@ class Solved:
         return cls(lesson, clauses, raises)
 
     def smaller(self, generator: random.Random) -> Self:
-        """A few answers on a few issues, as in a seminar or in a class that agrees."""
-        issues = [i for i in range(self.raises.shape[1]) if generator.random() < 0.45]
-        answers = sorted(
-            {c.answer for c, own in zip(self.clauses, self.raises[:, issues], strict=True) if own.any()}
-        )
-        chosen = set(generator.sample(answers, min(len(answers), generator.randint(2, 12))))
+        """A few of its answers, as in a seminar or in a class that agrees."""
+        share = generator.choice((0.4, 1, 1))
+        issues = [issue for issue in range(self.raises.shape[1]) if generator.random() < share]
+        raisers = {clause.answer for clause in compress(self.clauses, self.raises[:, issues].any(axis=1))}
+        chosen = set(generator.sample(sorted(raisers), min(len(raisers), generator.choice(_SMALL_SIZES))))
         rows = [row for row, clause in enumerate(self.clauses) if clause.answer in chosen]
         return replace(self, clauses=[self.clauses[row] for row in rows], raises=self.raises[rows])
 
@@ -45,7 +47,11 @@ class Solved:
 def with_smaller(classes: Sequence[Solved], seed: int) -> Iterator[Solved]:
     generator = random.Random(seed)
     for solved in classes:
-        yield from (one for one in (solved, solved.smaller(generator)) if len(one.clauses) > 1)
+        yield from (
+            one
+            for one in (solved, solved.smaller(generator), solved.smaller(generator))
+            if len(one.clauses) > 1
+        )
 
 
 def _by_likeness(lesson: Lesson, clauses: Sequence[Clause]) -> Flags:

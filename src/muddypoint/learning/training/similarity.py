@@ -13,7 +13,7 @@ from muddypoint.summarizer.similarity.scoring import Similarity
 
 _DIMENSIONS = 192
 _SHRINKING = 0.5
-_MOST_PAIRS = 500
+_FEW_PAIRS, _MOST_PAIRS = 15, 500
 
 
 def train_similarity(classes: Sequence[Solved], seed: int) -> Similarity:
@@ -23,7 +23,10 @@ def train_similarity(classes: Sequence[Solved], seed: int) -> Similarity:
         compared = Compared.of(sample, sample)
         first, second = np.triu_indices(len(solved.clauses), 1)
         kept = generator.permutation(len(first))[:_MOST_PAIRS]
-        table.add(compared.features(compared), solved.raises @ solved.raises.T, (first[kept], second[kept]))
+        weight = 1 if len(kept) > _FEW_PAIRS else 3  # Small classes have few pairs, but matter as much.
+        table.add(
+            compared.features(compared), solved.raises @ solved.raises.T, (first[kept], second[kept]), weight
+        )
     return Similarity(
         projection=projection, pairs=fit_network(table, seed, hidden=(48, 16), members=2, passes=3)
     )

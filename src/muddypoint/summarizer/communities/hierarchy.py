@@ -15,7 +15,9 @@ from muddypoint.summarizer.model.network import Network
 from muddypoint.summarizer.similarity.scoring import Pairs
 
 # A community is worth having if more than this share of its students are rightly in it.
-_BREAK_EVEN = 0.33
+_BREAK_EVEN = 0.36
+# More students with the very same words say nothing more about where those words belong.
+_MOST_COPIES = 2
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -43,7 +45,12 @@ class Hierarchy:
         answers = np.unique(by_clause)
         has_answer = holds @ (by_clause[:, None] == answers) > 0
         return cls(
-            pairs, np.array(joins, int).reshape(-1, 2), holds, answers, has_answer, np.array(copies)[answers]
+            pairs,
+            np.array(joins, int).reshape(-1, 2),
+            holds,
+            answers,
+            has_answer,
+            np.minimum(copies, _MOST_COPIES)[answers],
         )
 
     @property

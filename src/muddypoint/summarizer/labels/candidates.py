@@ -1,5 +1,6 @@
 """The spans of a clause that could stand alone as a label."""
 
+from collections.abc import Container
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _MOST_WORDS = 8
 # ICU makes a word of every particle and ending.
 _MOST_UNSPACED_WORDS = 12
 _MOST_CHARACTERS = 100
+_SHORTEST_OF_STOP_WORDS = 9
 _FLOOR = 1e-4
 _BANNED = regex.compile(r"\[\p{Ll}+\]|\n")
 _CLOSING = frozenset(")”」）%°")
@@ -30,6 +32,12 @@ class Candidate(NamedTuple):
     whole: float
 
     @property
+    def shortened(self) -> int:
+        """How many of its words are acronyms or abbreviations of what classmates wrote out."""
+        pairs = zip(self.clause.spans[self.words], self.clause.lower[self.words], strict=True)
+        return sum(len(usual) > end - start + 2 for (start, end), usual in pairs)
+
+    @property
     def text(self) -> str:
         """As the student wrote it, with typos mended."""
         clause, pieces = self.clause, []
@@ -41,7 +49,7 @@ class Candidate(NamedTuple):
         return " ".join("".join(pieces).split())
 
 
-def candidates_in(clause: Clause) -> list[Candidate]:
+def candidates_in(clause: Clause, stop_words: Container[str]) -> list[Candidate]:
     """The likeliest phrases that start and end on a word, with no line break or mask such as "[email]"."""
     marks, text, spans = clause.marks, clause.text, clause.spans
     ending = np.clip(marks.ends / (marks.inside + _FLOOR), _FLOOR, 1 - _FLOOR)
@@ -52,12 +60,15 @@ def candidates_in(clause: Clause) -> list[Candidate]:
     is_banned, is_word = _banned(clause), list(map(bool, clause.terms))
     options = []
     for first in [n for n in np.argsort(-marks.begins, kind="stable").tolist() if is_word[n]][:_STARTS]:
-        size = 0
+        size, says_something = 0, False
         for last in range(first, len(spans)):
             size += is_word[last]
             if is_banned[last] or size > most or spans[last][1] - spans[first][0] > _MOST_CHARACTERS:
                 break
-            if is_word[last] or clause.lower[last] in _CLOSING:
+            says_something |= is_word[last] and clause.lower[last] not in stop_words
+            # Stop words alone can say something, as "all of it" and "everything" do, but "the" cannot.
+            is_enough = says_something or spans[last][1] - spans[first][0] >= _SHORTEST_OF_STOP_WORDS
+            if is_enough and (is_word[last] or clause.lower[last] in _CLOSING):
                 options.append((opening[first] + closing[last], first, last))
     likeliest = (
         Candidate(clause, slice(first, last + 1), whole)

@@ -11,9 +11,11 @@ from muddypoint.summarizer.model.network import Network
 from muddypoint.summarizer.model.parts import Part
 
 # How much a label gains from being a whole phrase and from each further term, against having the right words.
-_WHOLENESS = 0.03
-_DETAIL = 0.02
+_WHOLENESS = 0.07
+_DETAIL = 0.035
 _ENOUGH_TERMS = 4
+# "free body diagrams" reads better than "FBDs", though both have the same terms.
+_SHORTENED = 0.1
 
 
 class Labeller(Part, frozen=True):
@@ -32,6 +34,7 @@ class Labeller(Part, frozen=True):
         merits = self.labels.predict(options.label_features(self.wanted(options)))[:, 0]
         merits += _WHOLENESS * np.array([one.whole for one in options.candidates])
         merits += _DETAIL * np.minimum(options.holds.sum(axis=1), _ENOUGH_TERMS)
+        merits -= _SHORTENED * np.array([one.shortened for one in options.candidates])
         is_new = np.array([term not in options.setting.prompt_terms for term in options.terms], np.float32)
         merits -= options.holds @ is_new == 0
         ranked = (options.candidates[n] for n in np.argsort(-merits, kind="stable"))

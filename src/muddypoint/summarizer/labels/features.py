@@ -55,7 +55,10 @@ class Options:
     @classmethod
     def of(cls, community: Community, setting: Setting) -> Self:
         clauses = community.clauses[:_COUNTED]
-        found = [(n, one) for n, clause in enumerate(clauses[:_SOURCES]) for one in candidates_in(clause)]
+        stop = stop_words(setting.language)
+        found = [
+            (n, one) for n, clause in enumerate(clauses[:_SOURCES]) for one in candidates_in(clause, stop)
+        ]
         contents = [setting.content(clause) for clause in clauses]
         terms = {term: n for n, term in enumerate(dict.fromkeys(term for own in contents for term in own))}
         used = _incidence(contents, terms)

@@ -46,7 +46,9 @@ class Similarity(Part, frozen=True):
         for start in range(0, len(clauses), SAMPLE):
             rows = slice(start, start + SAMPLE)
             compared = Compared.of(background.profiles(clauses[rows]), sample) if start else within
-            chances[rows] = self.pairs.predict(compared.features(within))[..., 0]
+            features = compared.features(within)
+            # A bullet that mixes for and against misleads, however alike the words are.
+            chances[rows] = self.pairs.predict(features)[..., 0] * (1 - np.asarray(features["opposed"])) ** 2
             likeness[rows] = compared.measures["centred_topic"]
         return Pairs(clauses, chances, likeness, sample.bags["terms"].weights)
 
