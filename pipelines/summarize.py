@@ -42,6 +42,12 @@ class Outcome:
     run: Run = field(default_factory=partial(Run, "summarize"))
 
 
+class GroupsFailedError(MuddypointError):
+    """Some groups failed, or got a stand-in's summary. `outcome` tells of all that was written."""
+
+    outcome: Outcome
+
+
 def summarize_files(
     inputs: Location | Iterable[Location],
     out: Location,
@@ -69,16 +75,19 @@ def summarize_files(
         update.derive(engine, check=True)
     if update.left_as_they_were:
         raise MuddypointError(update.left_as_they_were[0])
-    if run.failures:
-        raise MuddypointError(
-            f"{' / '.join(run.failures[0][:3])} could not be summarized ({run.failures[0].reason}). "
-            f"{store}/failures lists each such group, and all the others are written."
-        )
     read = sorted(update.intake.read, key=lambda one: one[0])
     files = [FileRow(path, f.read_as or "", f.responses, len(f.rejects), f.error) for path, f in read]
     rejects = [Reject(path, *reject) for path, file in read for reject in file.rejects if not file.error]
     groups = (run.groups_summarized, run.groups_unchanged, run.groups_removed)
-    return Outcome(store, files, *groups, run.repeats, run.forgotten, rejects, update.fed, run)
+    outcome = Outcome(store, files, *groups, run.repeats, run.forgotten, rejects, update.fed, run)
+    if run.failures:
+        error = GroupsFailedError(
+            f"{' / '.join(run.failures[0][:3])} could not be summarized ({run.failures[0].reason}). "
+            f"{store}/failures lists each such group, and all the others are written."
+        )
+        error.outcome = outcome
+        raise error
+    return outcome
 
 
 def preview_files(

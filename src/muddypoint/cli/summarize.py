@@ -48,11 +48,12 @@ def summarize(
     options = read_options(**reading)
     if prune and keep:
         raise click.UsageError("give --prune or --keep, not both")
+    failure = None
     with progress_bar():
         from muddypoint.cli.outcome import show_outcome
         from muddypoint.cli.unattended import say_waiting, show_preview
         from muddypoint.pipelines.flags import split_flags
-        from muddypoint.pipelines.summarize import preview_files, summarize_files
+        from muddypoint.pipelines.summarize import GroupsFailedError, preview_files, summarize_files
 
         try:
             inputs, flags = split_flags(words, [name for param in ctx.command.params for name in param.opts])
@@ -62,9 +63,14 @@ def summarize(
             raise click.UsageError("give at least one INPUT: a file, a folder, a glob or a URL")
         if dry_run:
             show_preview(preview_files(inputs, out, settings, options, prune=prune, keep=keep), status=1)
-        outcome = summarize_files(
-            inputs, out, settings, options, prune=prune, keep=keep, beam_flags=flags, on_wait=say_waiting
-        )
+        try:
+            outcome = summarize_files(
+                inputs, out, settings, options, prune=prune, keep=keep, beam_flags=flags, on_wait=say_waiting
+            )
+        except GroupsFailedError as error:
+            outcome, failure = error.outcome, error
     show_outcome(outcome)
+    if failure:
+        raise failure
     if any(file.error for file in outcome.files):
         ctx.exit(1)

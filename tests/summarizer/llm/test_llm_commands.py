@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from muddypoint.cli.main import cli
+from muddypoint.summarizer.llm.system import _connect
 
 KEY = "sk-a-secret-key"
 CORPUS = Path(__file__).parents[3] / "sample_data" / "corpus"
@@ -194,3 +195,19 @@ def test_evaluate_scores_the_model_and_keeps_its_replies(server, tmp_path):
     paid = len(server.asked)
     assert run(*command).exit_code == 0
     assert len(server.asked) == paid
+
+
+def test_a_server_that_has_answered_before_and_is_down_stops_no_course(config, export, server, store):
+    assert run("nightly", config).exit_code == 0
+    server.shutdown()
+    server.server_close()
+    _connect.cache_clear()  # As in the next night's process.
+    export.write_text(export.read_text().replace("(C2)", "(C3)").replace("LAW 5,1", "LAW 5,2"))
+    assert run("nightly", config).exit_code == 3
+    assert systems(store) == {("CS 101", "1"): "llm", ("CS 101", "2"): "default", ("LAW 5", "2"): "default"}
+    assert [row["lecture"] for row in rows(store, "failures")] == ["2"]
+    result = run(
+        "summarize", export, "--out", store, "--system", "llm", "--llm-url", server.url, "--llm-model", "m"
+    )
+    assert result.exit_code == 1 and "cannot be reached" in result.stderr
+    assert all(row["phrase"] in result.stdout for row in rows(store, "summaries"))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from muddypoint.records import Usage
 from muddypoint.summarizer.interface import Files
 from muddypoint.summarizer.llm.prompts import Request
-from muddypoint.summarizer.llm.server import Server
+from muddypoint.summarizer.llm.server import Server, Unavailable, Unreachable
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Asker:
         if self.cache and (kept := self.cache.files.read_bytes(self.cache.name(self.model, request))):
             with suppress(ValueError):
                 return str(json.loads(kept))
-        self.usages.append(self.server.greet())
+        self.usages.append(self._greet())
         reply = self.server.ask(request)
         self.usages.append(reply.usage)
         if self.cache:
@@ -48,3 +48,20 @@ class Asker:
         if self.cache:
             for name in {self.cache.name(self.model, request) for request in requests}:
                 self.cache.files.delete(name)
+
+    def _greet(self) -> Usage:
+        """An address that has answered this store before is not wrong, so its server is only down."""
+        if not self.cache:
+            return self.server.greet()
+        files = self.cache.files
+        mark = f"state/servers/{hashlib.sha256(self.server.url.encode()).hexdigest()}"
+        has_answered = files.read_bytes(mark) is not None
+        try:
+            usage = self.server.greet()
+        except Unreachable:
+            if not has_answered:
+                raise
+            raise Unavailable(f"the language model at {self.server.url} cannot be reached") from None
+        if not has_answered:
+            files.write_bytes(mark, b"answered")
+        return usage

@@ -19,12 +19,18 @@ _FAILURES_IN_A_ROW = 3
 _REST_SECONDS = 120
 # How many times as long as those failures took, so that a server that hangs costs a run little.
 _REST_FACTOR = 5
+# A connection that is refused at once may be tried for every group. One that takes this long may not.
+_SLOW_SECONDS = 1
 _BAD_REQUEST = (400, 413, 422)
 _LONGEST_MESSAGE = 300
 
 
 class Unavailable(MuddypointError):
     """The model gave nothing usable this time, and may do better later."""
+
+
+class Unreachable(SetupError):
+    """Nothing listens at the address: it is wrong, or the server is down."""
 
 
 class Server:
@@ -34,8 +40,8 @@ class Server:
         if not (key.isascii() and key.isprintable()):
             raise SetupError(f"{settings.llm_key_variable} must hold the key alone, on one line")
         self._settings, self._key, self._model = settings, key, str(settings.llm_model)
-        self._url = str(settings.llm_url).rstrip("/").removesuffix("/chat/completions")
-        self._client = Client(self._url, self._model, key, settings.llm_timeout)
+        self.url = str(settings.llm_url).rstrip("/").removesuffix("/chat/completions")
+        self._client = Client(self.url, self._model, key, settings.llm_timeout)
         self._slots = threading.BoundedSemaphore(settings.llm_concurrency)
         self._greeting = threading.Lock()
         self._dialect: Dialect | None = None
@@ -77,10 +83,14 @@ class Server:
             raise self._failed(f"answered with status {error.status_code}") from None
 
     def _offered(self) -> list[str]:
+        started = time.monotonic()
         try:
             offered = self._client.models()
         except ConnectionError as error:
-            raise self._wrong_url(f"cannot be reached ({self._shown(error)})") from None
+            what = f"cannot be reached ({self._shown(error)})"
+            if (took := time.monotonic() - started) > _SLOW_SECONDS:
+                self._failed(what, took)
+            raise Unreachable(str(self._wrong_url(what))) from None
         # A server with one model may answer to any name, and the pages would then name the wrong one.
         if len(offered) == 1 and self._model not in (offered[0], offered[0].removesuffix(":latest")):
             raise self._wrong_model(offered, "has no such model")
@@ -117,7 +127,7 @@ class Server:
 
     def _failed(self, what: str, took: float = 0) -> Unavailable:
         self._failures += 1
-        self._last_failure = f"the language model at {self._url} {what}"
+        self._last_failure = f"the language model at {self.url} {what}"
         if self._failures >= _FAILURES_IN_A_ROW:
             self._rest(max(_REST_SECONDS, _REST_FACTOR * took))
         return Unavailable(self._last_failure)
@@ -126,7 +136,7 @@ class Server:
         status, variable = error.status_code, self._settings.llm_key_variable
         if status in (401, 403):
             what = f"refused the key in {variable}" if self._key else f"needs a key in {variable}"
-            return SetupError(f"the server at {self._url} {what} for {self._model!r} (status {status})")
+            return SetupError(f"the server at {self.url} {what} for {self._model!r} (status {status})")
         said = self._shown(error.body.get("message", "") if isinstance(error.body, dict) else "")
         what = f"answered with status {status}" + (f": {said}" if said else "")
         if "model" in said.lower() or (offered and self._model not in offered):
@@ -135,11 +145,11 @@ class Server:
 
     def _wrong_model(self, offered: list[str], what: str) -> SetupError:
         known = f"; it offers {self._shown(', '.join(offered))}" if offered else ""
-        return SetupError(f"check llm_model, {self._model!r}: the server at {self._url} {what}{known}")
+        return SetupError(f"check llm_model, {self._model!r}: the server at {self.url} {what}{known}")
 
     def _wrong_url(self, what: str) -> SetupError:
-        hint = "" if self._url.endswith("/v1") else "; most such addresses end in /v1"
-        return SetupError(f"check llm_url: the server at {self._url} {what}{hint}")
+        hint = "" if self.url.endswith("/v1") else "; most such addresses end in /v1"
+        return SetupError(f"check llm_url: the server at {self.url} {what}{hint}")
 
     def _shown(self, said: object) -> str:
         text = str(said).replace(self._key, "[key]") if self._key else str(said)
