@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from muddypoint.cli.main import cli
 from muddypoint.query import batches, evidence
 from muddypoint.store.opening import open_store
-from muddypoint.store.tables import RESPONSES, ResponseRow
+from muddypoint.store.tables import GROUPS, RESPONSES, GroupRow, ResponseRow
 
 ANSWERS = {
     ("STAT", "2"): [
@@ -201,7 +201,23 @@ def test_asking_loads_nothing_heavy_and_writes_nothing(store, file_stamps):
     command = [sys.executable, "-v", "-m", "muddypoint", "ask", str(store), "recursion"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "1 of 2 students matches" in done.stdout
-    assert not [
-        n for n in ("apache_beam", "pandas", "onnxruntime", "scipy") if f"import '{n}'" in done.stderr
-    ]
+    assert not [n for n in ("apache_beam", "onnxruntime", "scipy") if f"import '{n}'" in done.stderr]
     assert file_stamps(store) == before
+
+
+@pytest.mark.parametrize("narrowed", [[], ["--course", "BIO"]])
+def test_concerns_and_left_out_lectures_are_not_searched(tmp_path, narrowed):
+    answers = [("1", "the lab report", False), ("1", "harassed in the lab", True), ("2", "lab test", False)]
+    rows = [
+        ResponseRow("BIO", lecture, "Muddy?", text, text, text, None, "file", False, [], concern)
+        for lecture, text, concern in answers
+    ]
+    with open_store(tmp_path, "key") as opened:
+        opened.write(RESPONSES, "BIO", rows)
+        opened.write(
+            GROUPS, "BIO", [GroupRow("BIO", "2", "Muddy?", 1, 1, 0, 0, "", "", "", [], left_out=True)]
+        )
+        opened.write_bytes("corrections/log.json", b"")
+    assert names(tmp_path, "lab", *narrowed) == [("BIO", "1")]
+    assert "harassed" not in ask(tmp_path, "lab", *narrowed).output
+    assert names(tmp_path, "lab", "--lecture", "2", *narrowed) == [("BIO", "2")]

@@ -1,6 +1,7 @@
 """From what the user named, a store or text files, to batches."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 from muddypoint.errors import MuddypointError
 from muddypoint.query.batches import COLUMNS, Batch, in_batches
 from muddypoint.store.folder import MARKER, Store
-from muddypoint.store.tables import RESPONSES
+from muddypoint.store.tables import GROUPS, RESPONSES
 from muddypoint.text.sentences import sentences
 
 MAX_TEXT_BYTES = 100_000_000
@@ -47,14 +48,19 @@ def read_sources(sources: Sequence[str], filters: Filters) -> Iterable[Batch]:
 
 
 def read_responses(store: Store, filters: Filters) -> Iterator[pa.Table]:
-    """The chosen answers, a course at a time."""
+    """The chosen answers, a course at a time. Never a concern, and a left-out lecture only if it is named."""
     store.key_fingerprint()
     lectures: set[str] = set()
+    left_out = {} if filters.lectures else _left_out(store)
     for table in _courses(store, filters.courses):
+        if len(table) and (hidden := left_out.get(table["course"][0].as_py())):
+            table = table.filter(pc.invert(pc.is_in(table["lecture"], pa.array(hidden))))
         if filters.lectures:
             lectures.update(table["lecture"].unique().to_pylist())
             table = table.filter(pc.is_in(table["lecture"], pa.array(filters.lectures, pa.string())))
-        yield table
+        if pc.any(table["concern"]).as_py():
+            table = table.filter(pc.invert(pc.fill_null(table["concern"], False)))
+        yield table.select(COLUMNS)
     for lecture in filters.lectures:
         if lecture not in lectures:
             raise _unknown("lecture", lecture, lectures)
@@ -75,14 +81,25 @@ def read_text(path: Path) -> str:
     return "\n".join(text.splitlines())
 
 
+def _left_out(store: Store) -> dict[str, list[str]]:
+    """By course. Most stores have no corrections, and are spared reading a second table."""
+    lectures = defaultdict(list)
+    for table in store.scan(GROUPS, ["course", "lecture", "left_out"]) if store.names("corrections") else ():
+        for row in table.filter(table["left_out"]).to_pylist():
+            lectures[row["course"]].append(row["lecture"])
+    return lectures
+
+
 def _courses(store: Store, wanted: Collection[str]) -> Iterator[pa.Table]:
+    columns = (*COLUMNS, "concern")
     if not wanted:
-        yield from store.scan(RESPONSES, COLUMNS)
+        yield from store.scan(RESPONSES, columns)
     for course in dict.fromkeys(wanted):
         if not (rows := store.read(RESPONSES, course)):
             tables = store.scan(RESPONSES, ["course"])
             raise _unknown("course", course, {name for t in tables for name in t[0].unique().to_pylist()})
-        yield pa.table({column: [getattr(row, column) for row in rows] for column in COLUMNS})
+        schema = pa.schema(map(RESPONSES.schema.field, columns))
+        yield pa.table({column: [getattr(row, column) for row in rows] for column in columns}, schema)
 
 
 def _unknown(kind: str, name: str, known: Collection[str]) -> MuddypointError:
