@@ -1,5 +1,7 @@
 """Anonymous files that feed one group, and files that would share a name."""
 
+import random
+
 import pandas as pd
 import pytest
 
@@ -67,3 +69,25 @@ def test_no_store_is_created_without_a_usable_file(tmp_path):
     outcome = summarize_files(write(tmp_path / "a.csv", ["1,2"], "height,weight"), tmp_path / "out")
     assert "no 'response' column" in outcome.files[0].error
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("header", ["response", "lecture,response"])
+@pytest.mark.parametrize("second", ["week1.csv", "b/week1.csv"])
+def test_terse_sections_are_kept_and_their_edits_are_corrections(tmp_path, header, second):
+    topics = ["entropy", "Nothing", "moles", "pH", "buffers", "N/A", "the lab", "redox"]
+    for seed in range(6):
+        folder, rng, lecture = tmp_path / str(seed), random.Random(seed), "1," * ("," in header)
+        one, other = ([lecture + rng.choice(topics) for _ in range(rng.randint(15, 40))] for _ in "ab")
+        edited = [*other[:3], *other[4:9], lecture + "orbitals", *other[10:]]
+        for name, answers in [("week1.csv", one), (second, other), (second, edited)]:
+            path = write(folder / name, answers, header)
+            summarize_files(path, folder / "out", options=ReadOptions(course="chem"))
+        assert len(pd.read_parquet(folder / "out/responses")) == len(one) + len(edited)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_small_terse_form_that_grows_counts_once(tmp_path, order):
+    words = ["pH", "moles", "redox", "gas", "Nothing", "ions", "salt", "heat", "Nothing"]
+    for week in (1, 2, 3):
+        summarize_files(write(tmp_path / f"c/week{week}.csv", words[: 3 * week][::order]), tmp_path / "out")
+    assert pd.read_parquet(tmp_path / "out/groups").responses.tolist() == [3, 3, 3]

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from datetime import timedelta
+from math import ceil
+from operator import eq
 
 from muddypoint.store.answers.blocks import Block
-from muddypoint.store.likeness import weight
+from muddypoint.store.likeness import NEARLY_ALL, TELLING, weight
 
 # As far as a lost or corrected time zone moves a time. Every zone is a multiple of 15 minutes from UTC.
 _ZONE_SHIFT = timedelta(hours=15)
@@ -14,6 +16,9 @@ _ZONE_STEP = 15
 _DAY = timedelta(days=1)
 _REWORDED_LIKENESS = 85
 _MOST_COMPARISONS = 250_000
+# The weight of three words.
+_PHRASE = 4
+FEW_ROWS = 6
 _MASK = re.compile(r"\[[a-z]+\]")
 
 Key = Callable[[Block, int], Hashable]
@@ -69,6 +74,35 @@ class Pairing:
         """How much of `old` or `new` the other has: the lesser of its rows' share and its words'."""
         indexes = self.pairs if block is self.new else self.pairs.values()
         return min(len(indexes) / len(block.rows), weight(block.wordings[i] for i in indexes) / block.weight)
+
+    @property
+    def is_beyond_chance(self) -> bool:
+        """Two classes share many short answers, but not their students, times, sentences or order."""
+        if self.is_named or self.is_timed:
+            return True
+        sentences = (text for j in self.exact if weight([text := self.new.wordings[j]]) > _PHRASE)
+        is_sorted_again = len(self.pairs) == len(self.old.rows) == len(self.new.rows)
+        return is_sorted_again or weight(sentences) >= TELLING or self._keeps_order()
+
+    @property
+    def has_only_grown(self) -> bool:
+        """Whether the shorter block is, row for row, the start or the end of the longer."""
+        short, long = sorted((self.old.wordings, self.new.wordings), key=len)
+        is_within = short in (long[: len(short)], long[-len(short) :])
+        return is_within and len(self.exact) == len(short) > 2 and self.weight > _PHRASE
+
+    def _keeps_order(self) -> bool:
+        from rapidfuzz.distance import Levenshtein
+
+        before, after = self.old.wordings, list(self.new.wordings)
+        for j in self.pairs.keys() - self.exact.keys():
+            after[j] = before[self.pairs[j]]
+        fewer, more = sorted((len(before), len(after)))
+        in_place = max(sum(map(eq, before, after)), sum(map(eq, reversed(before), reversed(after))))
+        if 2 * in_place >= fewer and (fewer <= FEW_ROWS or 3 * in_place >= 2 * fewer):
+            return True
+        most_edits = more - ceil((NEARLY_ALL if fewer > FEW_ROWS else 2 / 3) * fewer)
+        return Levenshtein.distance(before, after, score_cutoff=most_edits) <= most_edits
 
     def _pair(self, key: Key, fits: Callable[[int, int], bool] = lambda i, j: True) -> None:
         used, waiting = self._taken[0].union(self.pairs.values()), defaultdict[Hashable, deque[int]](deque)

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from muddypoint.reading.lecture_names import names_a_lecture
 from muddypoint.store.answers.blocks import Block, Export
-from muddypoint.store.answers.pairing import Pairing
+from muddypoint.store.answers.pairing import FEW_ROWS, Pairing
 from muddypoint.store.history import FROM_TIMES, STATED
 from muddypoint.store.likeness import NEARLY_ALL, TELLING, is_renaming, weight
 
@@ -28,7 +28,9 @@ def revises(new: Export, old: Export) -> bool:
     """Whether a file, as a whole, is mostly what it was."""
     before, after = (Counter((row.lecture, row.wording) for row in e.rows) for e in (old, new))
     shared = before & after
-    return 2 * shared.total() >= len(old.rows) and weight(text for _, text in shared) >= TELLING
+    if 2 * shared.total() < len(old.rows) or weight(text for _, text in shared) < TELLING:
+        return False
+    return Pairing(Block(old, "", old.rows), Block(new, "", new.rows)).is_beyond_chance
 
 
 def relation(pairing: Pairing, revised: Export | None) -> Relation:
@@ -90,6 +92,8 @@ def places_better(new: Block, old: Block) -> bool:
 
 def _mostly_repeats(pairing: Pairing) -> bool:
     old, new, rows = pairing.old, pairing.new, len(pairing.pairs)
+    if not pairing.is_beyond_chance:
+        return False
     if rows == len(old.rows) or (pairing.is_timed and 2 * rows >= min(len(old.rows), len(new.rows))):
         return True
     shared = weight(old.wordings[i] for i in pairing.pairs.values())
@@ -113,7 +117,8 @@ def _restates(pairing: Pairing, is_file_revised: bool) -> bool:
     # An edit leaves the other rows where they were, but for those that it adds or deletes.
     shift = abs(len(old.rows) - len(new.rows))
     in_place = weight(new.wordings[j] for j, i in pairing.exact.items() if abs(i - j) <= shift)
-    return in_place >= (TELLING if shift else _SOME) and 5 * in_place >= old.weight
+    is_enough = in_place >= (TELLING if shift else _SOME) and 5 * in_place >= old.weight
+    return is_enough and (len(old.rows) <= FEW_ROWS or pairing.is_beyond_chance)
 
 
 def _renames(pairing: Pairing, revised: Export | None) -> bool:
@@ -140,4 +145,5 @@ def _copies(pairing: Pairing) -> bool:
         return share >= 0.5 and (pairing.weight >= _SOME or (pairing.is_timed and len(pairing.pairs) > 1))
     # One student may well write the same sentence two weeks running.
     is_several = len({new.wordings[j] for j in pairing.exact}) > 1
-    return share >= NEARLY_ALL and pairing.weight >= TELLING and (is_expected or is_several)
+    is_enough = share >= NEARLY_ALL and pairing.weight >= TELLING and (is_expected or is_several)
+    return pairing.has_only_grown or (is_enough and pairing.is_beyond_chance)
