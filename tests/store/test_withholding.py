@@ -1,12 +1,11 @@
 """Settings that keep things out, dry runs, and what a run says without saying too much."""
 
-from dataclasses import replace
-
 import pytest
 from click.testing import CliRunner
 
 from muddypoint import updating
 from muddypoint.cli.main import cli
+from muddypoint.summarizer import systems
 
 pytestmark = pytest.mark.usefixtures("quick")
 
@@ -53,11 +52,33 @@ def test_a_course_with_no_files_yet_or_a_week_without_the_question_stops_nothing
     assert "in stat 101" not in centre.everything() and "in chem 102" in centre.everything()
 
 
-def test_a_table_that_fits_no_course_is_told_of_when_its_question_is_published(centre):
+def test_a_table_that_fits_no_course_keeps_its_question_out_until_it_does(centre):
     export(centre, "STAT 101")
     centre.configure('[courses."Data literacy"]\nignore_columns = "Anything private?"')
     [notice] = centre.night().notices
-    assert "Data literacy" in notice
+    assert "Data literacy" in notice and "STAT 101" in notice
+    assert len(centre.rows("responses")) == 3 and "secret" not in centre.everything()
+    export(centre, "Data literacy")
+    assert not centre.night().notices
+    assert "in stat 101" in centre.everything() and "in data literacy" not in centre.everything()
+
+
+@pytest.mark.parametrize("table", ["", '[courses."stat101"]'])
+@pytest.mark.parametrize("later", [None, ["course,What was confusing?", "STAT 101,skew"], ["height", ""]])
+def test_a_question_that_is_ignored_later_leaves_the_tables_though_its_file_has_gone(centre, table, later):
+    path = export(centre, "STAT 101")
+    centre.write("other.csv", HEADER, "STAT 101,residuals,no")
+    centre.night()
+    centre.write(path.name, *later) if later else path.unlink()
+    centre.night()
+    before = centre.rows("responses")
+    centre.configure(f'{table}\nignore_columns = "Anything private?"')
+    centre.night()
+    public = [row["text"] for row in before if "private" not in row["prompt"]]
+    assert [row["text"] for row in centre.rows("responses")] == public and len(public) < len(before)
+    centre.configure()
+    centre.night()
+    assert centre.rows("responses") == before
 
 
 def test_a_column_that_is_ignored_later_leaves_the_store(centre):
@@ -93,18 +114,12 @@ def test_a_dry_run_writes_nothing(centre, command, flag):
 
 
 def test_concerns_are_counted_and_never_shown(centre, monkeypatch):
-    first_answer = updating.load_system(None)
-
-    class Flagging(type(first_answer)):
-        def summarize(self, group):
-            flagged = frozenset({group.responses[-1].response_id})
-            return replace(first_answer.summarize(group), concern_ids=flagged)
-
-    monkeypatch.setattr(updating, "load_system", lambda settings: Flagging())
-    centre.export("a.csv", [("c", "1", "ann", "box plots"), ("c", "1", "bo", "unsafe at home")])
+    monkeypatch.setattr(updating, "prepare", systems.prepare)
+    monkeypatch.setattr(updating, "load_system", systems.load_system)
+    centre.export("a.csv", [("c", "1", "ann", "box plots"), ("c", "1", "bo", "I just want to kill myself")])
     printed = centre.command("nightly").output
     printed += CliRunner().invoke(cli, ["summarize", str(centre.inbox), "--out", str(centre.store)]).output
-    assert printed.count("1 answer flagged") == 2 and "unsafe" not in printed + repr(centre.records())
+    assert printed.count("1 answer flagged") == 2 and "myself" not in printed + repr(centre.records())
     assert centre.records()[-1]["concerns"] == 1
 
 

@@ -26,6 +26,7 @@ class Part:
 
     `sittings` are those of its lectures with times. `sample` marks a few answers, to find a moved file.
     `read_under` is the course's name when it was read, on which its pseudonyms depend.
+    `withheld` are names in `ignore_columns` that it may have been read without: see `withhold`.
     """
 
     course: str
@@ -36,6 +37,7 @@ class Part:
     sittings: dict[str, Sitting] = field(default_factory=dict)
     sample: list[str] = field(default_factory=list)
     timezone: str | None = None
+    withheld: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -86,7 +88,7 @@ class Entry(NamedTuple):
 
 @dataclass(slots=True)
 class History:
-    """`ignored` marks the names in `ignore_columns` that have matched a column."""
+    """`ignored` marks the names in `ignore_columns`, and the courses' tables, that have matched something."""
 
     key_fingerprint: str
     files: list[File] = field(default_factory=list)

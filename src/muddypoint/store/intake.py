@@ -18,7 +18,7 @@ from muddypoint.store.ordering import natural_key
 from muddypoint.store.readings import read_reading
 from muddypoint.store.runs import Run
 from muddypoint.store.selection import EVERYTHING, Selection
-from muddypoint.store.withholding import refusal, unused_tables
+from muddypoint.store.withholding import in_doubt, refusal, tables_of, withhold
 
 # A stopped run need not read again more than this.
 _BYTES_BETWEEN_SAVES = 20_000_000
@@ -34,7 +34,6 @@ class Intake:
     selection: Selection = EVERYTHING
     read: list[tuple[str, File]] = field(default_factory=list)
     courses: set[str] = field(default_factory=set)
-    _prompts: set[str] = field(default_factory=set)
 
     def place(self, file: InputFile) -> str:
         return self.filing.places.of_file(file.source, self.options.sheet)
@@ -57,22 +56,28 @@ class Intake:
                 unsaved = 0
         for file, place in held:
             self.take_one(file, place, declared.get(file.source, ""))
-        self.run.notices += unused_tables(self.options, self._prompts, self._has_matched)
 
     def take_one(
         self, file: InputFile, place: str, declared: Declared = "", may_wait: bool = False, source: str = ""
     ) -> bool:
-        """False if it waits for another file to show that `ignore_columns` has no typo."""
+        """False if it waits for another file to show that a withholding setting has no typo."""
         content, contents = self._read(file)
         history, mark = self.filing.history, self.filing.vault.mark
-        history.ignored = sorted({*history.ignored, *map(mark, contents.report.ignored)})
         meant = sorted({response.course for response in contents.responses})
+        tables = filter(None, tables_of(contents.report, meant, self.options).values())
+        matched = (*contents.report.ignored, *(f"[{table}]" for table in tables))
+        history.ignored = sorted({*history.ignored, *map(mark, matched)})
         self.courses.update(meant)
         if reason := refusal(contents, self.options, self._has_matched):
             if may_wait:
                 return False
             contents = _unusable(contents.report.source, reason)
+        if doubted := in_doubt(contents, self.options, lambda table: self._has_matched(f"[{table}]")):
+            if may_wait:
+                return False
+            self.run.notices += [notice for notice in doubted.values() if notice not in self.run.notices]
         responses, rejects, report = contents
+        responses = [r for r in responses if (r.course, r.prompt) not in doubted] if doubted else responses
         report = replace(report, source=source or report.source)
         if report.error:
             record = self.filing.file_at(place, report.source)
@@ -83,8 +88,10 @@ class Intake:
         else:
             chosen = FileContents(self._chosen(responses, place, content), rejects, report)
             record = self._add(Arrival(place, chosen, content, declared, self.options))
-            record.courses, record.stamp = [], self._stamp(file)
-            self.run.notices += [] if responses else [f"{record.source} has no answers."]
+            record.courses, record.stamp = [], "" if doubted else self._stamp(file)
+            self.run.notices += [] if responses or doubted else [f"{record.source} has no answers."]
+        if self.options.ignore_columns or self.options.courses:
+            withhold(record, self.options, is_read=bool(responses))
         record.read_as, record.responses, record.error = report.description, report.responses, report.error
         record.rejects = sorted({(r.row, r.reason) for r in rejects}, key=lambda r: (r[0] or 0, r[1]))
         record.is_missing = False
@@ -97,13 +104,16 @@ class Intake:
         return True
 
     def note_missing(self, listed: Sequence[InputFile]) -> None:
-        """Tell once of each course whose files have all gone. Its answers stay."""
+        """Tell once of each course whose files have all gone. Its answers stay, unless they are withheld."""
         history, places, present = self.filing.history, self.filing.places, set(map(self.place, listed))
         unlisted = (file for file in history.files if file.place not in present and not file.is_missing)
         for file in (gone := [file for file in unlisted if places.is_gone(file.place)]):
             file.is_missing, file.stamp, file.courses = True, "", []
             if not file.versions:
                 self.filing.discard(file)
+        for file in history.files:
+            if self.options.ignore_columns or self.options.courses or _has_withheld(file):
+                withhold(file, self.options, bool(file.place in present and file.stamp and file.responses))
         for course in sorted(
             {part.course for file in gone for version in file.versions for part in version.parts}
         ):
@@ -114,7 +124,6 @@ class Intake:
 
     def _add(self, arrival: Arrival) -> File:
         before, record = self.filing.left_out, self.filing.add(arrival)
-        self._prompts |= {response.prompt for response in arrival.contents.responses}
         self.run.responses += len(arrival.contents.responses)
         self.run.rejects += len(arrival.contents.rejects)
         self.run.forgotten += self.filing.left_out - before
@@ -170,6 +179,10 @@ class Intake:
             place.course(False, True)[0],
         )
         return [name for name in dict.fromkeys(names) if name]
+
+
+def _has_withheld(file: File) -> bool:
+    return any(part.withheld for version in file.versions for part in version.parts)
 
 
 def _unusable(source: str, reason: str) -> FileContents:

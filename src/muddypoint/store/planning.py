@@ -20,6 +20,7 @@ from muddypoint.store.ordering import schedule
 from muddypoint.store.readings import read_reading
 from muddypoint.store.tables import RESPONSES, NoticeRow, ResponseRow, key_of
 from muddypoint.store.vault import Vault
+from muddypoint.store.withholding import published
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,7 @@ def tasks_of(history: History) -> dict[str, Task]:
 
 def collect(store: Store, task: Task, vault: Vault) -> Collection:
     parts = [part for one in task.inputs for part in one.version.parts]
-    rows = {part.reading: read_reading(store, part.reading) for part in parts}
+    rows = {part.reading: published(read_reading(store, part.reading), part) for part in parts}
     # Pseudonyms made under the course's present name are the ones to keep.
     preferred = sorted(parts, key=lambda part: part.read_under != task.name)
     same = (

@@ -1,15 +1,17 @@
-"""A setting that should keep a column out, and matches nothing, stops the files that it was meant for."""
+"""Keep out what the config withholds, even where its setting is misspelt or the file has gone."""
 
 import difflib
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from pathlib import PurePosixPath
 
 from muddypoint.errors import SetupError
-from muddypoint.reading import FileContents, ReadOptions
+from muddypoint.reading import FileContents, FileReport, ReadOptions
 from muddypoint.reading.ignoring import matches, unmatched
 from muddypoint.reading.options import CourseOptions
 from muddypoint.settings import LLM, Settings
+from muddypoint.store.history import File, Part
+from muddypoint.store.readings import ReadRow
 
 _TYPO_LIKENESS = 0.7
 _FOLDERS_ASKED = 2
@@ -23,8 +25,7 @@ def refusal(contents: FileContents, options: ReadOptions, has_matched: Callable[
     prompts = {(response.course, response.prompt) for response in responses}
     path = PurePosixPath(report.source.replace("\\", "/"))
     folders = path.parent.parts[::-1]
-    for course in sorted({course for course, _ in prompts}):
-        table = next(filter(None, map(options.table_name, (course, *folders))), None)
+    for course, table in tables_of(report, sorted({course for course, _ in prompts}), options).items():
         for name, nearest in unmatched(options.for_course(table or "").ignore_columns, [report]).items():
             if not has_matched(name):
                 return (
@@ -57,16 +58,44 @@ def check_kept_from_llm(settings: Settings, courses: Collection[str]) -> None:
                 )
 
 
-def unused_tables(
-    options: ReadOptions, prompts: Collection[str], has_matched: Callable[[str], bool]
-) -> list[str]:
-    """A course with no files yet stops nothing. But it may be another course, under a name unlike its own."""
-    return [
-        f'[courses."{table}"] has applied to no file yet, so {name!r} was published for other courses.'
-        for table, settings in options.courses.items()
-        for name in settings.ignore_columns
-        if not has_matched(name) and any(matches(name, prompt) for prompt in prompts)
-    ]
+def tables_of(report: FileReport, courses: Iterable[str], options: ReadOptions) -> dict[str, str | None]:
+    """For each of a file's courses, the name of the config's table that applies."""
+    folders = PurePosixPath(report.source.replace("\\", "/")).parent.parts[::-1]
+    return {c: next(filter(None, map(options.table_name, (c, *folders))), None) for c in courses}
+
+
+def in_doubt(
+    contents: FileContents, options: ReadOptions, has_applied: Callable[[str], bool]
+) -> dict[tuple[str, str], str]:
+    """The (course, prompt) pairs that a table which fits no course may be meant for, each with a notice."""
+    idle = {t: own for t, own in options.courses.items() if own.ignore_columns and not has_applied(t)}
+    prompts = {(response.course, response.prompt) for response in contents.responses} if idle else set()
+    tables = tables_of(contents.report, {course for course, _ in prompts}, options)
+    return {
+        (course, prompt): f'{prompt!r} is kept out of {course}, as [courses."{table}"] fits no course yet. '
+        f'Correct its name. If it is for another course, add an empty [courses."{course}"].'
+        for course, prompt in sorted(prompts)
+        for table, own in (idle.items() if tables[course] is None else ())
+        if not _have_other_numbers(table, course) and any(matches(n, prompt) for n in own.ignore_columns)
+    }
+
+
+def withhold(file: File, options: ReadOptions, is_read: bool) -> None:
+    """Apply `ignore_columns` to the versions that cannot be read again. `is_read`: the last one can be."""
+    for version in file.versions:
+        for part in version.parts:
+            course = options.course_of(file.source) or part.course
+            table = tables_of(FileReport(file.source), [course], options)[course]
+            names = options.for_course(table or "").ignore_columns
+            part.withheld = [] if is_read and version is file.versions[-1] else list(names)
+
+
+def published(rows: list[ReadRow], part: Part) -> list[ReadRow]:
+    """A reading's rows, less those of the questions that are withheld."""
+    if not part.withheld:
+        return rows
+    hidden = {p for p in {row.prompt for row in rows} if any(matches(name, p) for name in part.withheld)}
+    return [row for row in rows if row.prompt not in hidden]
 
 
 def _withholds(settings: CourseOptions, prompts: Collection[str]) -> bool:
@@ -82,17 +111,16 @@ def _withholds(settings: CourseOptions, prompts: Collection[str]) -> bool:
 
 def _is_misspelling(name: str, other: str) -> bool:
     """STAT 101 is like Statistics, STATS 101 and STAT 110, but STAT 102 and BIO 101 are other courses."""
-    digits, letters = (
-        [re.findall(kind, one.casefold()) for one in (name, other)] for kind in (r"\d", r"[^\W\d_]")
-    )
-    if (
-        all(digits)
-        and sorted(digits[0]) != sorted(digits[1])
-        and "".join(digits[0]) not in "".join(digits[1])
-    ):
+    if _have_other_numbers(name, other):
         return False
+    letters = (re.findall(r"[^\W\d_]", one.casefold()) for one in (name, other))
     short, long = sorted(map("".join, letters), key=len)
     return (len(short) > 2 and short in long) or _likeness(short, long) >= _TYPO_LIKENESS
+
+
+def _have_other_numbers(name: str, other: str) -> bool:
+    one, two = ("".join(re.findall(r"\d", text)) for text in (name, other))
+    return bool(one and two) and sorted(one) != sorted(two) and one not in two
 
 
 def _likeness(one: str, other: str) -> float:
