@@ -13,8 +13,10 @@ from werkzeug.test import Client
 
 from muddypoint.app.guarding import Guard
 from muddypoint.app.routes import create_app
+from muddypoint.app.uploads import Choices, Upload
 from muddypoint.app.workspace import Workspace
 from muddypoint.cli.main import cli
+from muddypoint.reading import ReadOptions
 from muddypoint.report import page_name, page_path
 
 QUESTION = "What was confusing?"
@@ -163,6 +165,47 @@ def test_a_click_on_a_page_that_is_out_of_date_changes_nothing(app):
     for reply in (app.correct("hide", bullet=hidden), app.correct("undo", entry=0, entries=2)):
         assert reply.status_code == 400 and "Reload" in reply.text
     assert files_in(app.store) == before
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            "What is a heap?",
+            "What is a trie?",
+            "",
+            "How does heapify work?",
+            "heapify",
+            "",
+            "Why trees?",
+            "trees",
+        ],
+        ["limits:", "limits", "", "Week 2", "#3 on the homework", "# of roots", "Friday", "  series"],
+        ["heaps, trees", "heaps, stacks", "queues, heaps"],
+    ],
+)
+def test_every_pasted_line_is_an_answer_to_the_question(lines):
+    reading = Upload.of_paste("\n".join(lines), QUESTION, Choices(course="C", lecture="1")).read(
+        ReadOptions()
+    )
+    assert {key: [one.text for one in found] for key, found in reading.groups.items()} == {
+        ("C", "1", QUESTION): [line.strip() for line in lines if line]
+    }
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Ann Lee: heaps\nJohn Diaz: tries\nMaria Ito: stacks",
+        "What was the muddiest point today?\nheaps\ntries\nstacks",
+        "".join(f"14:01:02 From Ann Lee to Everyone:\n\t{text}\n" for text in ("heaps", "tries", "stacks")),
+    ],
+)
+def test_names_and_a_header_that_are_pasted_along_are_no_answers(pasted):
+    reading = Upload.of_paste(pasted, QUESTION, Choices(course="C", lecture="1")).read(ReadOptions())
+    assert [[one.text for one in found] for found in reading.groups.values()] == [
+        ["heaps", "tries", "stacks"]
+    ]
 
 
 def test_lectures_are_reordered_and_left_out_and_the_glossary_applies_to_later_ones(app, answers):

@@ -15,6 +15,7 @@ import pydantic
 from muddypoint.errors import MuddypointError
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import FileContents, FileReport, ReadOptions, read_file
+from muddypoint.reading.notes.outline import as_list
 from muddypoint.records import GroupKey, Reject, Response
 
 Role = Literal["prompt", "ignore", "student", "course", "lecture", "time"]
@@ -81,7 +82,8 @@ class Upload:
         """As typed notes under a heading. Other answers get another name, so that they replace nothing."""
         if not (choices.course and choices.lecture and question.strip() and answers.strip()):
             raise MuddypointError("Give a course, a lecture, a question and at least one answer.")
-        content = f"# {' '.join(question.split())}\n{answers}".encode("utf-8-sig")
+        lines = [f"# {' '.join(question.split())}", *as_list(answers.splitlines())]
+        content = "\n".join(lines).encode("utf-8-sig")
         digest = hashlib.sha256(choices.model_dump_json().encode() + content).hexdigest()[:10]
         return cls(f"pasted-{digest}.txt", content, choices)
 

@@ -43,6 +43,17 @@ def answers_in(lines: Sequence[str]) -> list[tuple[Line, tuple[str, ...]]]:
     return list(_under_headings(_with_plain_headings(_lines(lines))))
 
 
+def as_list(lines: Sequence[str]) -> list[str]:
+    """Mark each line as an answer, so that a student's question is not taken for a heading.
+
+    Zoom's chat has marks of its own, and a column that was copied from a sheet may start with its prompt.
+    """
+    texts = list(filter(None, map(str.strip, lines)))
+    if any(map(_CHAT.fullmatch, texts)):
+        return list(lines)
+    return [f"## {text}" if not n and is_prompt_line(text) else f"- {text}" for n, text in enumerate(texts)]
+
+
 def _lines(lines: Sequence[str]) -> list[Line]:
     """The lines that say something, without Markdown's marks."""
     found: list[Line] = []
