@@ -43,11 +43,9 @@ def _group_rows(key, answers, when):
         words = {"phrase": phrase, "quotes": [said[0][1]], "point": stance and said[-1][1], "stance": stance}
         yield SUMMARIES, _row(SUMMARIES, **common, **words, rank=rank, supporters=len(supporters[label]))
         for ids, text in said:
-            start = text.index(phrase)
-            yield (
-                MENTIONS,
-                _row(MENTIONS, **ids, rank=rank, start=start, end=start + len(phrase), text=phrase),
-            )
+            span = phrase if phrase in text else text
+            start = text.index(span)
+            yield MENTIONS, _row(MENTIONS, **ids, rank=rank, start=start, end=start + len(span), text=span)
     counts = {"responses": len(answers), "students": len(set(students)), "nothing": nothing}
     covered = len(set().union(*supporters.values()))
     counts |= {"date": when.date(), "position": when.toordinal()} if when else {}

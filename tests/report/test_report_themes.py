@@ -87,6 +87,14 @@ def test_a_broad_label_links_by_its_answers_and_chains_nothing(themes_of):
     assert broad == drag != magnetic
 
 
+def test_stray_answers_do_not_link_a_bullet_to_their_issue(themes_of):
+    boxes = ["whiskers of box plots", "outliers on box plots", "box plots"]
+    strays = ["the Q-q plot at the end", "the axis of a Q-q plot", "reading a Q-q plot"]
+    first = [(text, "box plots") for text in boxes + strays]
+    rows = themes_of({"1": first, "2": [(text, "Q-q plot") for text in strays]})
+    assert len({row["theme"] for row in rows}) == 2
+
+
 def test_confusion_is_followed_across_wordings_and_apart_from_interest(themes_of):
     said = [("osmosis", "osmosis")]
     rows = themes_of({"1": said, ("2", "What did you enjoy?"): said, ("3", "Muddiest point"): said})

@@ -24,7 +24,7 @@ _MOST, _CENTRAL, _KNOWN = 0.5, 0.4, 0.25
 
 @dataclass(frozen=True, eq=False)
 class _Profile:
-    """`usage` has the share of the answers that use each topic word. `weights` has length 1."""
+    """`usage` has the share of the answers on the label's topic that use each word. `weights` has length 1."""
 
     bullet: Bullet
     lecture: int
@@ -103,7 +103,11 @@ def _profiles(lectures: Sequence[Sequence[Bullet]], glossary: Iterable[Sequence[
     language = every[0].language
     listed = ([topics_in(term, language) for term in terms] for terms in glossary)
     synonyms = _Synonyms([*listed, *_spellings([bullet.phrase for bullet in every], language)])
-    usage = {bullet: _usage(bullet, synonyms) for bullet in every}
+    said = {
+        bullet: [(synonyms.unify(topics_in(one.text, language)), one.times) for one in bullet.answers.listed]
+        for bullet in every
+    }
+    usage = {bullet: _usage(answers) for bullet, answers in said.items()}
     spread = Counter(topic for bullets in lectures for topic in {t for b in bullets for t in usage[b]})
     profiles = []
     for place, bullets in enumerate(lectures):
@@ -119,7 +123,10 @@ def _profiles(lectures: Sequence[Sequence[Bullet]], glossary: Iterable[Sequence[
             }
             length = math.hypot(*weights.values())
             unit = {topic: weight / length for topic, weight in weights.items()}
-            profiles.append(_Profile(bullet, place, topics, usage[bullet], unit))
+            # A bullet may hold answers about a neighbouring issue, which must not make it that issue.
+            core = [(words, times) for words, times in said[bullet] if 2 * len(words & topics) > len(topics)]
+            on_topic = _usage(core) if sum(times for _, times in core) > 1 else usage[bullet]
+            profiles.append(_Profile(bullet, place, topics, on_topic, unit))
     return profiles
 
 
@@ -151,9 +158,8 @@ def _spellings(labels: list[str], language: str) -> Iterator[tuple[frozenset[str
             yield usual, own
 
 
-def _usage(bullet: Bullet, synonyms: _Synonyms) -> dict[str, float]:
-    counts: Counter[str] = Counter()
-    for answer in bullet.answers.listed:
-        counts.update(dict.fromkeys(synonyms.unify(topics_in(answer.text, bullet.language)), answer.times))
-    total = bullet.answers.total
+def _usage(answers: list[tuple[frozenset[str], int]]) -> dict[str, float]:
+    """The share of answers that use each word, from each answer's words and how many gave it."""
+    counts = Counter(chain.from_iterable(words for words, times in answers for _ in range(times)))
+    total = sum(times for _, times in answers)
     return {topic: count / total for topic, count in counts.items()}
