@@ -107,6 +107,22 @@ def test_the_chart_has_a_row_for_a_repeated_complaint_and_claims_nothing_resolve
     assert texts("//tbody[@class='went-away']//*[contains(@class, 'badge')]") == ["Not raised since"]
 
 
+@pytest.mark.parametrize(
+    ("labels", "rows"),
+    [
+        (["the quiz", "new quiz rules:logistics", "regression quiz"], ["Quiz in 3 of 3 lectures"]),
+        (["ICA", "the in class assignment", "In-class activity"], ["Classwork in 3 of 3 lectures"]),
+        (["abelian groups", "cyclic groups", "group theory"], []),
+        (["too fast:complaint", "heaps", "Too Fast:complaint"], ["Too fast in 2 of 3 lectures"]),
+    ],
+)
+def test_a_complaint_is_one_row_however_it_is_worded(read, said, labels, rows):
+    stanced = [label if ":" in label else f"{label}:unclear" for label in labels]
+    texts = read({str(n): said(label, 2) for n, label in enumerate(stanced)})
+    found = texts("//tbody[@class='about-class']//th[@scope='row']")
+    assert [row.capitalize() for row in found] == rows
+
+
 def test_a_concern_comes_first_and_is_nowhere_else(read, said, tmp_path):
     texts = read({"1": [*said("heaps", 2), CRY], "2": said("heaps", 5)})
     assert texts("//main//h2")[0] == "Read these yourself"

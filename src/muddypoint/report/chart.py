@@ -49,11 +49,10 @@ class Chart:
     def of(cls, course: Course, thread: Thread) -> Self:
         columns = {lecture.name: column for column, lecture in enumerate(course.lectures)}
         recurring = _recurring(thread)
-        charted = {bullet for _, theme in recurring for bullet in theme.bullets}
         sections: dict[str, list[_Row]] = {status: [] for status in Status if status not in _PAST}
         sections[ABOUT_CLASS] = recurring
         for theme in thread.themes:
-            if _worth_a_row(theme) and not charted.issuperset(theme.bullets):
+            if _worth_a_row(theme):
                 sections.setdefault(theme.status, []).append((theme.label, theme))
         lines = {
             name: [
@@ -75,13 +74,16 @@ def _recurring(thread: Thread) -> list[_Row]:
     """Each lecture's quiz is another issue, but the quizzes together are one complaint."""
     kinds: defaultdict[str, list[Bullet]] = defaultdict(list)
     for theme in thread.themes if thread.about_trouble else ():
-        if (kind := theme.leader.subject.coursework) or theme.about_class:
-            kinds[kind or theme.label.casefold()] += theme.bullets
+        for bullet in theme.bullets:
+            if kind := bullet.subject.coursework or (theme.about_class and theme.leader.subject.coursework):
+                kinds[kind.capitalize()].append(bullet)
+        if theme.about_class and not theme.leader.subject.coursework:
+            kinds[theme.label[:1].upper() + theme.label[1:]] += theme.bullets
     rows = []
     for kind, bullets in kinds.items():
-        theme = Theme(sorted(bullets, key=lambda bullet: -bullet.supporters), thread.asked)
-        if len(theme.raised) > 1:
-            rows.append((kind.capitalize() if theme.leader.subject.coursework else theme.label, theme))
+        # "Recursion quiz" adds to a complaint about quizzes, but "group theory" and "abelian groups" make none.
+        if len({bullet.lecture for bullet in bullets if bullet.about_class}) > 1:
+            rows.append((kind, Theme(sorted(bullets, key=lambda bullet: -bullet.supporters), thread.asked)))
     return sorted(rows, key=lambda row: -len(row[1].raised))
 
 

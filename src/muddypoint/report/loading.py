@@ -154,7 +154,7 @@ def _bullet(row: SummaryRow, group: GroupRow, about_trouble: bool, answers: Answ
     # The paper's systems give no stance.
     stance = row.stance or ("unclear" if about_trouble else None)
     # "The exam" is nothing to teach again.
-    if stance == "unclear" and Subject.of(row.phrase, language).coursework:
+    if stance == "unclear" and Subject.of(row.phrase, language).is_only_coursework:
         stance = "logistics"
     return Bullet(
         lecture=row.lecture,

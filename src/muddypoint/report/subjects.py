@@ -15,7 +15,7 @@ from muddypoint.text.words import NON_CONTENT_WORDS, VAGUE_WORDS, stem, word_set
 
 # Every lecture has its own quiz and its own formula, so such a word does not say which issue is meant.
 _COURSEWORK = word_set("""
-    activity assignment deadline exam feedback grade group homework lab logistics midterm milestone
+    activity assignment classwork deadline exam feedback grade group homework lab logistics midterm milestone
     presentation project pset quiz reading recitation rubric schedule submission submit team teammate test
     textbook video worksheet
 """)
@@ -39,7 +39,8 @@ _NUMBERED = re.compile(
     r"0*(\d+)\b"
 )
 _NUMBERED_AS = {"a": "assignment", "hw": "homework", "m": "milestone"}
-_USUAL = ORDINAL | {"hw": "homework", "ica": "activity", "quizzes": "quiz"}
+_USUAL = ORDINAL | {"hw": "homework", "ica": "classwork", "icas": "classwork", "quizzes": "quiz"}
+_CLASSWORK = re.compile(r"\bin[ -]?class (?:activit(?:y|ies)|(?:assignment|exercise|worksheet)s?|work)\b")
 _KEYWORD = re.compile(r"\b(for|while|if|and|or|not)[ -](?=loop|statement|gate)")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+|\+\+|#)?")
 _ACRONYM = re.compile(r"\b([A-Z]{2,6})s?\b")
@@ -49,7 +50,7 @@ _ACRONYM = re.compile(r"\b([A-Z]{2,6})s?\b")
 class Subject:
     """A label's `topics` are the stems that say which issue is meant, and a generic label has none.
 
-    `coursework` is "quiz" for "In class quiz" and for "Quiz 3", and None for "recursion quiz".
+    `coursework` is "quiz" for "In class quiz", "Quiz 3" and "recursion quiz".
     """
 
     topics: frozenset[str]
@@ -57,23 +58,26 @@ class Subject:
     acronyms: frozenset[str]
     coursework: str | None
 
+    @property
+    def is_only_coursework(self) -> bool:
+        return self.coursework is not None and all(map(_kind_of_coursework, self.topics))
+
     @classmethod
+    @lru_cache(maxsize=20_000)
     def of(cls, label: str, language: str) -> Self:
         words = words_of(label, language)
         topics = topics_in(label, language) or _TOPICS_WHEN_ALONE & {stem("".join(words))}
         numbers = frozenset(re.findall(r"\d+", " ".join(words)))
         capitals = [] if label.isupper() and len(words) > 1 else _ACRONYM.findall(label)
         acronyms = topics & {stem_in(language, word.lower()) for word in capitals}
-        kinds = list(filter(None, map(_kind_of_coursework, words)))
-        only_coursework = kinds and all(map(_kind_of_coursework, topics))
-        return cls(topics, numbers, acronyms, kinds[0] if only_coursework else None)
+        return cls(topics, numbers, acronyms, next(filter(None, map(_kind_of_coursework, words)), None))
 
 
 def words_of(text: str, language: str) -> tuple[str, ...]:
     """Its content words, in lower case."""
     if not text.isascii() and UNSPACED.search(text):
         text = " ".join(text[start:end] for start, end in token_spans(text))
-    plain = _KEYWORD.sub(r"\1", text.lower().replace("’", "'"))
+    plain = _KEYWORD.sub(r"\1", _CLASSWORK.sub("classwork", text.lower().replace("’", "'")))
     words, small = _WORD.findall(_NUMBERED.sub(_as_one_word, plain)), stop_words(language)
     usual = (number_after(before, word) or _USUAL.get(word, word) for before, word in pairwise(["", *words]))
     return tuple(word for word in usual if word not in NON_CONTENT_WORDS and word not in small)
