@@ -110,7 +110,8 @@ def test_the_chart_has_a_row_for_a_repeated_complaint_and_claims_nothing_resolve
 @pytest.mark.parametrize(
     ("labels", "rows"),
     [
-        (["the quiz", "new quiz rules:logistics", "regression quiz"], ["Quiz in 3 of 3 lectures"]),
+        (["the quiz", "new quiz rules:logistics", "Quiz 3"], ["Quiz in 3 of 3 lectures"]),
+        (["the test", "hypothesis test", "test dates:logistics"], ["Test in 2 of 3 lectures"]),
         (["ICA", "the in class assignment", "In-class activity"], ["Classwork in 3 of 3 lectures"]),
         (["abelian groups", "cyclic groups", "group theory"], []),
         (["too fast:complaint", "heaps", "Too Fast:complaint"], ["Too fast in 2 of 3 lectures"]),

@@ -71,19 +71,21 @@ class Chart:
 
 
 def _recurring(thread: Thread) -> list[_Row]:
-    """Each lecture's quiz is another issue, but the quizzes together are one complaint."""
-    kinds: defaultdict[str, list[Bullet]] = defaultdict(list)
+    """Logistics and complaints that several lectures raised. All quizzes share a row, as does all homework."""
+    by_label: defaultdict[str, list[Bullet]] = defaultdict(list)
     for theme in thread.themes if thread.about_trouble else ():
         for bullet in theme.bullets:
-            if kind := bullet.subject.coursework or (theme.about_class and theme.leader.subject.coursework):
-                kinds[kind.capitalize()].append(bullet)
-        if theme.about_class and not theme.leader.subject.coursework:
-            kinds[theme.label[:1].upper() + theme.label[1:]] += theme.bullets
+            if theme.about_class:
+                label = bullet.subject.coursework or theme.leader.subject.coursework or theme.label
+                by_label[label.casefold()].append(bullet)
+            elif bullet.about_class and bullet.subject.coursework:
+                by_label[bullet.subject.coursework].append(bullet)
     rows = []
-    for kind, bullets in kinds.items():
-        # "Recursion quiz" adds to a complaint about quizzes, but "group theory" and "abelian groups" make none.
-        if len({bullet.lecture for bullet in bullets if bullet.about_class}) > 1:
-            rows.append((kind, Theme(sorted(bullets, key=lambda bullet: -bullet.supporters), thread.asked)))
+    for label, bullets in by_label.items():
+        theme = Theme(sorted(bullets, key=lambda bullet: -bullet.supporters), thread.asked)
+        if len(theme.raised) > 1:
+            name = theme.label if theme.label.casefold() == label else label
+            rows.append((name[:1].upper() + name[1:], theme))
     return sorted(rows, key=lambda row: -len(row[1].raised))
 
 
