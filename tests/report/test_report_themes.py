@@ -47,6 +47,10 @@ def test_each_bullet_has_a_theme_and_a_status(themes_of, statistics):
         ("for loops", "for loop"),
         ("Newton’s second law", "Newton's 2nd law"),
         ("intégrales", "Intégrales"),
+        ("derivatives", "the derivative"),
+        ("sorting", "Sorting"),
+        ("projections", "projection"),
+        ("the mean", "mean"),
     ],
 )
 def test_rewordings_are_linked(themes_of, labels):

@@ -13,33 +13,43 @@ from muddypoint.text.numerals import ORDINAL, number_after
 from muddypoint.text.tokens import UNSPACED, token_spans
 from muddypoint.text.words import NON_CONTENT_WORDS, VAGUE_WORDS, stem, word_set
 
+
+def _forms(word: str) -> list[str]:
+    """Not its stem, which "derivation" shares with "derivatives", and "project" with "projection"."""
+    return [word, f"{word}s", f"{word}es", word.removesuffix("y") + "ies"]
+
+
 # Every lecture has its own quiz and its own formula, so such a word does not say which issue is meant.
 _COURSEWORK = word_set("""
-    activity assignment classwork deadline exam feedback grade group homework lab logistics midterm milestone
-    presentation project pset quiz reading recitation rubric schedule submission submit team teammate test
+    activity assignment classwork deadline exam grade homework lab logistics midterm milestone
+    presentation project pset quiz reading recitation rubric schedule submission team teammate test
     textbook video worksheet
 """)
 _ROUTINE = word_set("""
-    algorithm application approach basics book calculate calculation chapter code component conceptual data
-    dates definition demo demonstration derivation diagram discussion equation exercise expectation experiment
-    final formula graph handout implementation inclass instruction instructor mates math method module
-    notation note picture powerpoint ppt practice proof purpose requirement slide solution step ta task
-    teacher terminology top upcoming value vocabulary
+    algorithm answering application applying approach ask asking assigned basic book calculate calculated
+    calculating calculation changing chapter code coding component conceptual correctly data date definition
+    demo demonstration derivation derive deriving diagram discussion equation exercise expectation expected
+    experiment feedback final formula graded grading graph graphing group handout implement implementation
+    implementing inclass instruction instructor math method module notation note picture powerpoint ppt
+    practice presented proof purpose read required requirement setting slide solution step submit submitted
+    submitting ta task teacher terminology testing top upcoming value vocabulary
     clicker hat iclicker poll tophat
 """)
 # A tool is used all semester, for one thing after another.
 _TOOLS = word_set("brightspace canvas excel gradescope java jupyter matlab moodle python rstudio zoom")
-_KINDS = {stem(word): word for word in _COURSEWORK}
-_GENERIC = frozenset(map(stem, _COURSEWORK | _ROUTINE | _TOOLS | VAGUE_WORDS))
-_TOPICS_WHEN_ALONE = frozenset(["graph", "set", "work"])
+_KINDS = {form: word for word in _COURSEWORK for form in _forms(word)}
+_GENERIC = frozenset(form for word in _COURSEWORK | _ROUTINE | _TOOLS | VAGUE_WORDS for form in _forms(word))
+_TOPICS_WHEN_ALONE = frozenset(map(stem, word_set("component expectation feedback graph group set work")))
 
 # "Lab 3" is one thing all semester, where "question 3" is another in each lecture.
 _NUMBERED = re.compile(
     r"\b(?:(assignment|chapter|exam|homework|hw|lab|midterm|milestone|module|project|quiz)[ #]*|([am]))"
     r"0*(\d+)\b"
 )
+_INITIAL_AND_NUMBER = re.compile(r"\b[AaMm][1-9]\b")
 _NUMBERED_AS = {"a": "assignment", "hw": "homework", "m": "milestone"}
 _USUAL = ORDINAL | {"hw": "homework", "ica": "classwork", "icas": "classwork", "quizzes": "quiz"}
+_USUAL |= {"mates": "team", "groupmates": "team"}
 _CLASSWORK = re.compile(r"\bin[ -]?class (?:activit(?:y|ies)|(?:assignment|exercise|worksheet)s?|work)\b")
 _KEYWORD = re.compile(r"\b(for|while|if|and|or|not)[ -](?=loop|statement|gate)")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+|\+\+|#)?")
@@ -50,17 +60,15 @@ _ACRONYM = re.compile(r"\b([A-Z]{2,6})s?\b")
 class Subject:
     """A label's `topics` are the stems that say which issue is meant, and a generic label has none.
 
-    `coursework` is "quiz" for "In class quiz", "Quiz 3" and "recursion quiz".
+    `coursework` is "quiz" for "In class quiz", "Quiz 3" and "recursion quiz". `is_only_coursework` holds for
+    the first two.
     """
 
     topics: frozenset[str]
     numbers: frozenset[str]
     acronyms: frozenset[str]
     coursework: str | None
-
-    @property
-    def is_only_coursework(self) -> bool:
-        return self.coursework is not None and all(map(_kind_of_coursework, self.topics))
+    is_only_coursework: bool
 
     @classmethod
     @lru_cache(maxsize=20_000)
@@ -70,7 +78,11 @@ class Subject:
         numbers = frozenset(re.findall(r"\d+", " ".join(words)))
         capitals = [] if label.isupper() and len(words) > 1 else _ACRONYM.findall(label)
         acronyms = topics & {stem_in(language, word.lower()) for word in capitals}
-        return cls(topics, numbers, acronyms, next(filter(None, map(_kind_of_coursework, words)), None))
+        coursework = next(filter(None, map(_kind_of_coursework, words)), None)
+        # "M1" may be a milestone, but also a mass or a money supply.
+        named = words_of(_INITIAL_AND_NUMBER.sub("", label), language)
+        is_only_coursework = any(map(_kind_of_coursework, named)) and all(map(_kind_of_coursework, topics))
+        return cls(topics, numbers, acronyms, coursework, is_only_coursework)
 
 
 def words_of(text: str, language: str) -> tuple[str, ...]:
@@ -86,7 +98,7 @@ def words_of(text: str, language: str) -> tuple[str, ...]:
 @lru_cache(maxsize=50_000)
 def topics_in(text: str, language: str) -> frozenset[str]:
     words = words_of(text, language)
-    return frozenset(stem_in(language, word) for word in words if not word.isdigit()) - _GENERIC
+    return frozenset(stem_in(language, word) for word in words if not (word.isdigit() or word in _GENERIC))
 
 
 def _as_one_word(match: re.Match[str]) -> str:
@@ -95,4 +107,4 @@ def _as_one_word(match: re.Match[str]) -> str:
 
 
 def _kind_of_coursework(word: str) -> str | None:
-    return _KINDS.get(stem(word.rstrip("0123456789")))
+    return _KINDS.get(word.rstrip("0123456789"))
