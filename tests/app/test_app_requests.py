@@ -149,6 +149,13 @@ def test_a_correction_reaches_tables_pages_and_digests_and_can_be_undone(app):
     assert app.table("summaries", "phrase", "supporters", "edited") == before
 
 
+def test_the_instructor_decides_what_is_a_confusion(app):
+    app.correct("rename", bullet=app.bullet("chain"), label="Assignment", stance="unclear")
+    app.correct("rename", bullet=app.bullet("French"), label="Revolutions", stance="logistics")
+    assert app.read("//*[@class='issue']/text()")[0] == "Assignment"
+    assert app.read("//*[@id='about-class']//bdi/text()") == ["Revolutions"]
+
+
 def test_the_log_holds_no_students_words(app):
     key = app.read("//li[contains(., 'French')]/@data-key")[0]
     app.correct("move", answer=key, bullet=app.bullet("French"), nothing=True)

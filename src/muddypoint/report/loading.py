@@ -11,7 +11,7 @@ from muddypoint.report.course import Answer, Answers, Bullet, Course, Lecture, P
 from muddypoint.report.prompts import asks_for_trouble
 from muddypoint.report.subjects import Subject
 from muddypoint.store.corrections.log import corrections_of
-from muddypoint.store.corrections.records import SameMeaning
+from muddypoint.store.corrections.records import Rename, SameMeaning
 from muddypoint.store.folder import Store
 from muddypoint.store.tables import (
     FAILURES,
@@ -39,6 +39,15 @@ class _Rows(NamedTuple):
     has_failed: bool
 
 
+class _Context(NamedTuple):
+    """What holds for a whole course. `labels_with_stance` are those whose stance the instructor chose."""
+
+    student_numbers: Mapping[str, int]
+    language: str
+    prompts_about_trouble: set[str]
+    labels_with_stance: set[str]
+
+
 def course_names(store: Store) -> list[str]:
     return naturally(
         {name for table in store.scan(GROUPS, ["course"]) for name in table["course"].to_pylist()}
@@ -57,20 +66,22 @@ def load_course(store: Store, name: str) -> Course:
         by_lecture[group.lecture].append(
             _Rows(group, tables[0][key], tables[1][key], tables[2][key], key in failed)
         )
+    corrections = corrections_of(store, name)
+    decided = {one.label for one in corrections if isinstance(one, Rename) and one.stance}
     trouble = _prompts_about_trouble(groups, summaries)
     numbers = {row.student: number for number, row in enumerate(responses)}
-    language = language_of([row.text for row in responses])
+    context = _Context(numbers, language_of([row.text for row in responses]), trouble, decided)
     lectures = []
     # Tables that no run has given positions are in the order of their names.
     for lecture in sorted(naturally(by_lecture), key=lambda one: by_lecture[one][0].group.position or 0):
         found = by_lecture[lecture]
-        prompts = [_prompt(rows, rows.group.prompt in trouble, numbers, language) for rows in found]
+        prompts = [_prompt(rows, context) for rows in found]
         prompts.sort(key=lambda prompt: not prompt.about_trouble)
         group = found[0].group
         lectures.append(
             Lecture(lecture, group.date, _students(found, trouble), prompts, bool(group.left_out))
         )
-    glossary = [one.terms for one in corrections_of(store, name) if isinstance(one, SameMeaning)]
+    glossary = [one.terms for one in corrections if isinstance(one, SameMeaning)]
     return Course(name, lectures, glossary, [row[1:] for row in store.read(NOTICES, name)])
 
 
@@ -110,7 +121,7 @@ def _students(lecture: list[_Rows], trouble: set[str]) -> int:
     return students + max(anonymous.values(), default=0)
 
 
-def _prompt(rows: _Rows, about_trouble: bool, numbers: Mapping[str, int], language: str) -> Prompt:
+def _prompt(rows: _Rows, context: _Context) -> Prompt:
     group, ranks = rows.group, {row.rank for row in rows.summary}
     spans = defaultdict(list)
     for mention in rows.mentions:
@@ -130,16 +141,16 @@ def _prompt(rows: _Rows, about_trouble: bool, numbers: Mapping[str, int], langua
         listed = [Answer(text, marked, times) for (text, marked), times in said.items()]
         # The commonest, then the longest. No order of ids may let a reader follow one student.
         listed.sort(key=lambda answer: (-answer.times, -len(answer.text), answer))
-        return Answers(listed, frozenset(numbers[row.student] for row in places[place]))
+        return Answers(listed, frozenset(context.student_numbers[row.student] for row in places[place]))
 
     return Prompt(
         text=group.prompt,
-        about_trouble=about_trouble,
+        about_trouble=group.prompt in context.prompts_about_trouble,
         responses=group.responses,
         students=group.students,
         nothing=group.nothing,
         covered=group.covered,
-        bullets=[_bullet(row, group, about_trouble, answers(row.rank), language) for row in rows.summary],
+        bullets=[_bullet(row, group, answers(row.rank), context) for row in rows.summary],
         uncovered=answers("uncovered"),
         all_clear=answers("all clear"),
         concerns=answers("concerns"),
@@ -150,12 +161,17 @@ def _prompt(rows: _Rows, about_trouble: bool, numbers: Mapping[str, int], langua
     )
 
 
-def _bullet(row: SummaryRow, group: GroupRow, about_trouble: bool, answers: Answers, language: str) -> Bullet:
+def _stance(row: SummaryRow, context: _Context) -> Stance | None:
     # The paper's systems give no stance.
-    stance = row.stance or ("unclear" if about_trouble else None)
+    stance = row.stance or ("unclear" if row.prompt in context.prompts_about_trouble else None)
+    is_chosen = row.edited and row.phrase in context.labels_with_stance
     # "The exam" is nothing to teach again.
-    if stance == "unclear" and Subject.of(row.phrase, language).is_only_coursework:
-        stance = "logistics"
+    if stance == "unclear" and not is_chosen and Subject.of(row.phrase, context.language).is_only_coursework:
+        return "logistics"
+    return cast(Stance | None, stance)
+
+
+def _bullet(row: SummaryRow, group: GroupRow, answers: Answers, context: _Context) -> Bullet:
     return Bullet(
         lecture=row.lecture,
         prompt=row.prompt,
@@ -165,8 +181,8 @@ def _bullet(row: SummaryRow, group: GroupRow, about_trouble: bool, answers: Answ
         students=group.students,
         quotes=row.quotes,
         point=row.point,
-        stance=cast(Stance | None, stance),
+        stance=_stance(row, context),
         answers=answers,
         edited=bool(row.edited),
-        language=language,
+        language=context.language,
     )
