@@ -120,6 +120,16 @@ def test_a_file_is_shown_then_stored_with_the_roles_that_the_user_chose(tmp_path
     assert [path.name for path in tmp_path.iterdir()] == ["store"]
 
 
+@pytest.mark.parametrize("name", ["week 1.csv", "export.csv", "BIO 110 week 1.csv"])
+def test_a_temporary_folder_never_names_a_course(monkeypatch, name):
+    def course():
+        return Upload.of_file(name, EXPORT, Choices()).read(ReadOptions()).named("course")
+
+    usual = course()
+    monkeypatch.setattr("tempfile.template", "stat101_")
+    assert course() == usual and usual in name
+
+
 @pytest.mark.parametrize(
     ("content", "choices", "message"),
     [

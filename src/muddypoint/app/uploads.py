@@ -91,7 +91,9 @@ class Upload:
     def saved(self) -> Iterator[Path]:
         """In a private folder that is deleted at once, since the file has students' names."""
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, self.name)
+            # The reader names a course after a file's two nearest folders, unless they are catch-alls like these.
+            path = Path(folder, "temp", "downloads", self.name)
+            path.parent.mkdir(parents=True)
             path.write_bytes(self.content)
             yield path
 
