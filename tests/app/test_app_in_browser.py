@@ -46,7 +46,7 @@ def test_drop_check_and_summarize(served, open_page, expect, axe_findings):
     expect(page.locator("#reading h2")).to_contain_text("was read like this")
     assert axe_findings(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    prompts = page.locator("#reading select", has_text="As read: prompt")
+    prompts = page.locator("#reading select", has_text="As read: Answers")
     count = prompts.count()
     with page.expect_response("**/read"):
         prompts.last.select_option("ignore")

@@ -120,6 +120,19 @@ def test_a_file_is_shown_then_stored_with_the_roles_that_the_user_chose(tmp_path
     assert [path.name for path in tmp_path.iterdir()] == ["store"]
 
 
+def test_a_course_that_is_only_guessed_from_the_files_name_is_pointed_out(app):
+    assert "starts a new course" in app.upload("read", EXPORT).text
+    assert "starts a new course" not in app.upload("read", EXPORT, course="D").text
+
+
+def test_a_second_file_of_the_same_name_is_kept_and_explained_without_options(app):
+    app.upload("add", EXPORT, "export.csv", course="C")
+    other = EXPORT.replace(b"follow the proof of", b"see a use for").replace(b"landlord is at it", b"bus was late")
+    assert app.upload("add", other, "export.csv", course="C").json["notes"] == [
+        "export.csv was taken as a new lecture, 'export #2'."
+    ]
+
+
 @pytest.mark.parametrize("name", ["week 1.csv", "export.csv", "BIO 110 week 1.csv"])
 def test_a_temporary_folder_never_names_a_course(monkeypatch, name):
     def course():
@@ -135,6 +148,7 @@ def test_a_temporary_folder_never_names_a_course(monkeypatch, name):
     [
         (b"", {}, "the file is empty"),
         (b"<html>Sign in</html>", {}, "a web page or document"),
+        (b"a,b\n1,2\n3,4\n", {}, "column of answers with “Header of the answers’ column”"),
         (EXPORT, {"timezone": "Mars"}, "must be a time zone"),
         (EXPORT, {"roles": {"Email": "course", "Mood": "course"}}, "Only one column"),
     ],

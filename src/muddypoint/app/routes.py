@@ -5,8 +5,9 @@ import pydantic
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
+from muddypoint.app import wording
 from muddypoint.app.correcting import Request, describe
-from muddypoint.app.uploads import ROLES, Choices, Upload
+from muddypoint.app.uploads import Choices, Upload
 from muddypoint.app.workspace import Workspace
 from muddypoint.errors import MuddypointError
 from muddypoint.reading.options import explain
@@ -42,14 +43,15 @@ def create_app(workspace: Workspace) -> flask.Flask:
 
     @app.post("/read")
     def read() -> bytes:
-        return render("reading.html", __package__, reading=_upload().read(workspace.reading), roles=ROLES)
+        reading = _upload().read(workspace.reading)
+        return render("reading.html", __package__, reading=reading, known=workspace.courses(), wording=wording)
 
     @app.post("/add")
     def add() -> ResponseReturnValue:
         added = workspace.add(_upload())
         return {
             "page": page_name(added.courses[0]) if len(added.courses) == 1 else "./",
-            "notes": added.notes,
+            "notes": list(map(wording.without_options, added.notes)),
         }
 
     @app.get("/progress")
@@ -100,8 +102,10 @@ def _explained(error: Exception) -> ResponseReturnValue:
         message, status = f"The app takes files of up to {MAX_UPLOAD_BYTES // 10**6} MB.", 413
     elif isinstance(error, HTTPException):
         message, status = error.description or error.name, error.code or 400
-    elif isinstance(error, MuddypointError | pydantic.ValidationError):
-        message, status = str(error) if isinstance(error, MuddypointError) else explain(error), 400
+    elif isinstance(error, MuddypointError):
+        message, status = wording.without_options(str(error)), 400
+    elif isinstance(error, pydantic.ValidationError):
+        message, status = explain(error), 400
     else:
         message, status = f"Something went wrong ({type(error).__name__}). Please try again.", 500
     return flask.Response(message.encode(errors="replace"), status, mimetype="text/plain")

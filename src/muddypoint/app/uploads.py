@@ -12,21 +12,13 @@ from typing import Literal, Self
 
 import pydantic
 
+from muddypoint.app.wording import ROLES, Role
 from muddypoint.errors import MuddypointError
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import FileContents, FileReport, ReadOptions, read_file
 from muddypoint.reading.notes.outline import as_list
 from muddypoint.records import GroupKey, Reject, Response
 
-Role = Literal["prompt", "ignore", "student", "course", "lecture", "time"]
-ROLES: dict[Role, str] = {
-    "prompt": "Answers to summarize",
-    "ignore": "Leave out",
-    "student": "Who answered",
-    "course": "The course",
-    "lecture": "The lecture",
-    "time": "When it was answered",
-}
 _RARER_OPTIONS = {"header_row", "sheet", "date_order", "timezone", "encoding"}
 _LONGEST_STEM = 60
 
