@@ -94,6 +94,7 @@ def test_cards_from_an_earlier_lecture_say_why(read, said, latest, reason):
     assert texts("//*[@id='next']/p") == [
         f"These are from Lecture 1, because the latest, Lecture 2, has {reason}"
     ]
+    assert texts("//a[@href='#present-lecture-2']") == ["Present this lecture"]
 
 
 def test_a_student_who_answers_twice_is_explained(read, said):
