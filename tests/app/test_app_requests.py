@@ -127,7 +127,9 @@ def test_a_course_that_is_only_guessed_from_the_files_name_is_pointed_out(app):
 
 def test_a_second_file_of_the_same_name_is_kept_and_explained_without_options(app):
     app.upload("add", EXPORT, "export.csv", course="C")
-    other = EXPORT.replace(b"follow the proof of", b"see a use for").replace(b"landlord is at it", b"bus was late")
+    other = EXPORT.replace(b"follow the proof of", b"see a use for").replace(
+        b"landlord is at it", b"bus was late"
+    )
     assert app.upload("add", other, "export.csv", course="C").json["notes"] == [
         "export.csv was taken as a new lecture, 'export #2'."
     ]

@@ -57,7 +57,8 @@ def test_coursework_is_no_confusion_whatever_its_stance(read, said):
 
 
 @pytest.mark.parametrize(
-    "label", ["projections", "activation", "scheduling", "GROUP BY", "groups", "feedback", "m1 vs m2", "t-test"]
+    "label",
+    ["projections", "activation", "scheduling", "GROUP BY", "groups", "feedback", "m1 vs m2", "t-test"],
 )
 def test_a_topic_that_sounds_like_coursework_is_a_confusion(read, said, label):
     assert read({"1": said(f"{label}:unclear", 2)})("//*[@class='issue']") == [label]

@@ -26,6 +26,7 @@ from muddypoint.text.counting import counted
 _Found = TypeVar("_Found")
 # A bullet's rank and label, as the page showed them.
 _Shown = tuple[int, str]
+_OUT_OF_DATE = "The course has changed since this page was drawn. Reload it, and try again."
 
 
 class Request(pydantic.BaseModel, extra="forbid"):
@@ -46,10 +47,11 @@ class Request(pydantic.BaseModel, extra="forbid"):
     entries: int = 0
 
 
-def changed(log: list[Correction], request: Request, course: Course) -> list[Correction]:
+def log_after(log: list[Correction], request: Request, course: Course) -> list[Correction]:
     if request.kind != "undo":
         return [*log, _correction(request, course)]
-    _only(log[request.entry : request.entry + 1] if request.entries == len(log) else [])
+    if request.entries != len(log) or request.entry not in range(len(log)):
+        raise MuddypointError(_OUT_OF_DATE)
     return [correction for entry, correction in enumerate(log) if entry != request.entry]
 
 
@@ -87,7 +89,7 @@ def _correction(request: Request, course: Course) -> Correction:
         if len(course.lectures) == 1:
             raise MuddypointError("A course needs at least one lecture.")
         return LeaveOut(seen=_seen(lecture))
-    prompt = _only(prompt for prompt in lecture.prompts if prompt.text == request.prompt)
+    prompt = _still_there(prompt for prompt in lecture.prompts if prompt.text == request.prompt)
     seen, label = _seen(lecture, prompt), " ".join((request.label or "").split())
     if not label and (request.kind == "rename" or request.label is not None):
         raise MuddypointError("A bullet needs a label.")
@@ -99,7 +101,7 @@ def _correction(request: Request, course: Course) -> Correction:
         return Hide(seen=seen, bullet=_members(prompt, request.bullet))
     return Move(
         seen=seen,
-        answer=_only(key for key in seen.answers if key == request.answer),
+        answer=_still_there(key for key in seen.answers if key == request.answer),
         bullet=_members(prompt, request.bullet) if request.bullet else {},
         into=_members(prompt, request.into) if request.into else {},
         label=label or None,
@@ -108,7 +110,7 @@ def _correction(request: Request, course: Course) -> Correction:
 
 
 def _lecture(course: Course, name: str) -> Lecture:
-    return _only(lecture for lecture in course.lectures if lecture.name == name)
+    return _still_there(lecture for lecture in course.lectures if lecture.name == name)
 
 
 def _seen(lecture: Lecture, prompt: Prompt | None = None) -> Seen:
@@ -119,12 +121,13 @@ def _seen(lecture: Lecture, prompt: Prompt | None = None) -> Seen:
 
 
 def _members(prompt: Prompt, shown: _Shown | None) -> Members:
-    bullet = _only(bullet for bullet in prompt.bullets if (bullet.rank, bullet.phrase) == shown)
+    bullet = _still_there(bullet for bullet in prompt.bullets if (bullet.rank, bullet.phrase) == shown)
     spans = ((answer.text, span) for answer in bullet.answers.listed for span in answer.spans)
     return {answer_key(text): (span.start, span.end) for text, span in spans if span.rank == bullet.rank}
 
 
-def _only(found: Iterable[_Found]) -> _Found:
+def _still_there(found: Iterable[_Found]) -> _Found:
+    """The first match for something that the page showed."""
     for one in found:
         return one
-    raise MuddypointError("The course has changed since this page was drawn. Reload it, and try again.")
+    raise MuddypointError(_OUT_OF_DATE)

@@ -17,7 +17,10 @@ _NO_SECRET = "Open the link that `muddypoint serve` printed. It is a new one eac
 
 
 class Guard:
-    """`ticket` leads to the secret address once. It is for a command line, which other users can read."""
+    """`ticket` redirects to the secret address, once.
+
+    The browser is started with the ticket, because other users of the machine can read its command line.
+    """
 
     def __init__(self, app: WSGIApplication) -> None:
         self._app = app

@@ -44,7 +44,9 @@ def create_app(workspace: Workspace) -> flask.Flask:
     @app.post("/read")
     def read() -> bytes:
         reading = _upload().read(workspace.reading)
-        return render("reading.html", __package__, reading=reading, known=workspace.courses(), wording=wording)
+        return render(
+            "reading.html", __package__, reading=reading, known=workspace.courses(), wording=wording
+        )
 
     @app.post("/add")
     def add() -> ResponseReturnValue:

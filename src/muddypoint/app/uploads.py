@@ -19,7 +19,7 @@ from muddypoint.reading import FileContents, FileReport, ReadOptions, read_file
 from muddypoint.reading.notes.outline import as_list
 from muddypoint.records import GroupKey, Reject, Response
 
-_RARER_OPTIONS = {"header_row", "sheet", "date_order", "timezone", "encoding"}
+_MORE_OPTIONS = {"header_row", "sheet", "date_order", "timezone", "encoding"}
 _LONGEST_STEM = 60
 
 
@@ -37,8 +37,8 @@ class Choices(pydantic.BaseModel, extra="forbid", str_strip_whitespace=True):
     encoding: str = ""
 
     @property
-    def more(self) -> bool:
-        return any(self.model_dump(include={*_RARER_OPTIONS, "prompt_column"}).values())
+    def uses_more_options(self) -> bool:
+        return any(self.model_dump(include={*_MORE_OPTIONS, "prompt_column"}).values())
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +54,7 @@ class Reading:
     groups: dict[GroupKey, list[Response]]
 
     def named(self, part: Literal["course", "lecture"]) -> str:
+        """The first few courses or lectures that were found."""
         return ", ".join(list(dict.fromkeys(getattr(key, part) for key in self.groups))[:10])
 
 
@@ -71,7 +72,7 @@ class Upload:
 
     @classmethod
     def of_paste(cls, answers: str, question: str, choices: Choices) -> Self:
-        """As typed notes under a heading. Other answers get another name, so that they replace nothing."""
+        """A text file with the question as its heading. Its name is a hash, so it replaces no other."""
         if not (choices.course and choices.lecture and question.strip() and answers.strip()):
             raise MuddypointError("Give a course, a lecture, a question and at least one answer.")
         lines = [f"# {' '.join(question.split())}", *as_list(answers.splitlines())]
@@ -83,7 +84,7 @@ class Upload:
     def saved(self) -> Iterator[Path]:
         """In a private folder that is deleted at once, since the file has students' names."""
         with tempfile.TemporaryDirectory() as folder:
-            # The reader names a course after a file's two nearest folders, unless they are catch-alls like these.
+            # The reader would take a course's name from the two nearest folders, so neither is random.
             path = Path(folder, "temp", "downloads", self.name)
             path.parent.mkdir(parents=True)
             path.write_bytes(self.content)
@@ -91,7 +92,7 @@ class Upload:
 
     def read(self, configured: ReadOptions) -> Reading:
         """Nothing is stored. `configured` is what a config file says about reading."""
-        given = self.choices.model_dump(include={"course", "lecture", *_RARER_OPTIONS}, exclude_defaults=True)
+        given = self.choices.model_dump(include={"course", "lecture", *_MORE_OPTIONS}, exclude_defaults=True)
         if self.choices.prompt_column:
             given["prompt_columns"] = self.choices.prompt_column
         options = _with(configured, given)

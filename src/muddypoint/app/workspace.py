@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from muddypoint import progress, updating
-from muddypoint.app.correcting import Request, changed
+from muddypoint.app.correcting import Request, log_after
 from muddypoint.app.uploads import Upload
 from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
@@ -33,7 +33,7 @@ from muddypoint.text.counting import counted
 
 @dataclass
 class Progress:
-    """What the change under way is doing, for the browser to ask."""
+    """How far the current change has got. The browser polls it."""
 
     stage: str = ""
     found: int = 0
@@ -76,7 +76,7 @@ class Workspace:
 
     def warm_up(self) -> None:
         settings = self.settings or Ledger.load(self.store).last_settings(Vault(Pseudonymizer.load()))
-        # A language model is not ours to load, and would be paid for the practice answers.
+        # Warming up a language model would cost money, and save no time.
         for own in settings.in_use():
             updating.warm_up(own.embedded() if own.system == "llm" else own)
 
@@ -127,7 +127,7 @@ class Workspace:
     def correct(self, name: str, request: Request) -> Semester:
         with self._change("Saving…"), open_store(str(self.store), self._key, self.progress.wait) as store:
             course = load_course(store, name)
-            log = changed(own_corrections(store, name), request, course)
+            log = log_after(own_corrections(store, name), request, course)
             prompts = (prompt for lecture in course.all_lectures for prompt in lecture.prompts)
             save_corrections(
                 store, name, log, (answer.text for prompt in prompts for answer in prompt.answers)

@@ -48,7 +48,7 @@ def index_path(store: AnyStore) -> str:
 
 
 def page_name(course: str) -> str:
-    """Readable as an attachment. The hash keeps `../x`, `index`, `CON` and `a/b` beside `A b` safe."""
+    """A readable file name. The hash keeps similar names apart, and avoids reserved ones like `index`."""
     letters = unicodedata.normalize("NFKD", course).encode("ascii", "ignore").decode().lower()
     slug = "-".join(re.findall("[a-z0-9]+", letters))[:40].rstrip("-") or "course"
     return f"{slug}-{hashlib.sha256(course.encode()).hexdigest()[:10]}.html"

@@ -17,9 +17,10 @@ _PAST = (Status.TOO_FEW, Status.WENT_AWAY)
 
 
 class Cell(NamedTuple):
-    """A theme in one lecture, the number of answers that still name a fading one, or `width` empty columns.
+    """`dot` is a theme in one lecture, or the number of answers that still name a fading theme.
 
-    A line is "solid" from one lecture's dot to the next's, and otherwise "dashed".
+    Without one, the cell is `width` empty columns. A line is "solid" between consecutive lectures' dots,
+    "dashed" across a gap, and "" where there is none.
     """
 
     dot: Raised | int | None
@@ -48,9 +49,8 @@ class Chart:
     @classmethod
     def of(cls, course: Course, thread: Thread) -> Self:
         columns = {lecture.name: column for column, lecture in enumerate(course.lectures)}
-        recurring = _recurring(thread)
         sections: dict[str, list[_Row]] = {status: [] for status in Status if status not in _PAST}
-        sections[ABOUT_CLASS] = recurring
+        sections[ABOUT_CLASS] = _repeated_complaints(thread)
         for theme in thread.themes:
             if _worth_a_row(theme):
                 sections.setdefault(theme.status, []).append((theme.label, theme))
@@ -70,8 +70,8 @@ class Chart:
         return round(math.sqrt(raised.share / self.largest_share), 2)
 
 
-def _recurring(thread: Thread) -> list[_Row]:
-    """Logistics and complaints that several lectures raised. All quizzes share a row, as does all homework."""
+def _repeated_complaints(thread: Thread) -> list[_Row]:
+    """Logistics and complaints of several lectures. All quizzes share a row, as does all homework."""
     by_label: defaultdict[str, list[Bullet]] = defaultdict(list)
     for theme in thread.themes if thread.about_trouble else ():
         for bullet in theme.bullets:
@@ -90,7 +90,7 @@ def _recurring(thread: Thread) -> list[_Row]:
 
 
 def _worth_a_row(theme: Theme) -> bool:
-    """One student, once, is no trend."""
+    """Not if only one student ever raised it. Themes about the class have rows of their own."""
     one_voice = sum(raised.supporters for raised in theme.raised.values()) == 1
     return not (one_voice or theme.about_class or theme.status == Status.GENERIC)
 

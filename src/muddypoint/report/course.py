@@ -8,7 +8,7 @@ from typing import NamedTuple
 from muddypoint.records import Stance
 from muddypoint.report.subjects import Subject
 
-# One student is not a headline, and a class may recognise one student's words.
+# Cards and slides leave out what one student said: it is minor, and the class may know who said it.
 FEWEST_FOR_A_HEADLINE = 2
 
 
@@ -56,7 +56,7 @@ class Answers(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bullet:
-    """`students` answered its prompt, and `language` is the course's."""
+    """`students` is how many answered its prompt, and `language` is the course's."""
 
     lecture: str
     prompt: str

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from muddypoint.report.course import Bullet, Course, Lecture
 from muddypoint.report.semester import Semester
-from muddypoint.report.shell import percent, visible
+from muddypoint.report.shell import one_line, percent
 from muddypoint.report.themes import Status
 from muddypoint.text.counting import counted
 
@@ -94,27 +94,25 @@ def _rows(selection: Selection) -> Iterator[list[Cell]]:
     """A prompt with no bullets still has a row, for its counts."""
     for semester, lectures in selection:
         for lecture, prompt in ((one, prompt) for one in lectures for prompt in one.prompts):
-            key = [_line(name) for name in (semester.course.name, lecture.name, prompt.text)]
+            key = [one_line(name) for name in (semester.course.name, lecture.name, prompt.text)]
             counts = [prompt.students, prompt.covered, prompt.nothing]
             if not prompt.bullets:
                 yield [*key, "", "", "", "", *counts, *[""] * 6]
             for bullet in prompt.bullets:
                 theme = semester.theme_of[bullet]
                 followed = (
-                    ["", ""] if theme.status == Status.GENERIC else [_line(theme.label), theme.status.value]
+                    ["", ""]
+                    if theme.status == Status.GENERIC
+                    else [one_line(theme.label), theme.status.value]
                 )
-                quotes = " ".join(f"“{_line(quote)}”" for quote in bullet.quotes)
+                quotes = " ".join(f"“{one_line(quote)}”" for quote in bullet.quotes)
                 size = [bullet.supporters, round(bullet.share, 3)]
-                more = [_line(bullet.point or ""), bullet.stance or "", "yes" if bullet.edited else ""]
-                yield [*key, bullet.rank, _line(bullet.phrase), *size, *counts, *followed, quotes, *more]
-
-
-def _line(text: str) -> str:
-    return visible(" ".join(text.split()))
+                more = [one_line(bullet.point or ""), bullet.stance or "", "yes" if bullet.edited else ""]
+                yield [*key, bullet.rank, one_line(bullet.phrase), *size, *counts, *followed, quotes, *more]
 
 
 def _no_markup(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _line(text))
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
 def _no_formula(cell: Cell) -> Cell:

@@ -64,7 +64,7 @@ def _latest_with_enough(asked: list[Asked]) -> Asked:
 
 
 def _largest(bullets: Iterable[Bullet]) -> list[Bullet]:
-    """Two prompts may have a bullet with the same words."""
+    """The top few, with each label once although two prompts may have it."""
     by_label: dict[str, Bullet] = {}
     for bullet in sorted(bullets, key=lambda bullet: -bullet.supporters):
         if bullet.is_headline:

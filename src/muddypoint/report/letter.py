@@ -12,7 +12,7 @@ from muddypoint.mail_settings import Mailbox
 from muddypoint.report import FOLDER, digest, page_name
 from muddypoint.report.loading import load_course
 from muddypoint.report.semester import follow
-from muddypoint.report.shell import visible
+from muddypoint.report.shell import one_line
 from muddypoint.store.folder import Store
 from muddypoint.text.counting import counted
 
@@ -51,12 +51,12 @@ class Letter:
         message["Date"] = localtime()
         message["Message-ID"] = make_msgid(domain=sender.address.partition("@")[2])
         # The mail library would decode a name that looks like an encoded word.
-        message["Subject"] = _line(f"{self.course}: {self.lecture}").replace("=?", "= ?")[:200]
+        message["Subject"] = one_line(f"{self.course}: {self.lecture}").replace("=?", "= ?")[:200]
         message["Auto-Submitted"] = "auto-generated"
         opening = [_ATTACHED if with_page else _WITHHELD]
         if self.concerns:
             listed = ", ".join(
-                f"{counted(n, 'answer')} in {_line(title)}" for title, n in self.concerns.items()
+                f"{counted(n, 'answer')} in {one_line(title)}" for title, n in self.concerns.items()
             )
             opening.append(
                 f"A student may need help. Read these on the page, and do not pass it on: {listed}."
@@ -66,7 +66,3 @@ class Letter:
             name, charset = page_name(self.course), {"charset": "utf-8"}
             message.add_attachment(self.page, "text", "html", filename=name, params=charset)
         return message
-
-
-def _line(text: str) -> str:
-    return visible(" ".join(text.split()))

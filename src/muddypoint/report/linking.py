@@ -1,12 +1,12 @@
 """Link the bullets of different lectures that are about the same issue.
 
-A label is a few of one student's words, so it is read together with its answers: a word weighs as much as
-those answers use it, and less if the whole course does. That needs no model, and suits any language.
+A label is short, so it is compared together with its answers. A word weighs more the more of those answers
+use it, and less the more lectures do. That needs no model, and suits any language.
 """
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from statistics import fmean
@@ -16,7 +16,10 @@ from muddypoint.report.subjects import Subject, topics_in
 from muddypoint.text.tokens import token_spans
 from muddypoint.text.variants import usual_forms
 
+_Topics = frozenset[str]
 _NEAR_LECTURES = 2
+_LABEL_BONUS = 0.5
+# The least cosine that links two bullets in near lectures, and in lectures that are further apart.
 _ALIKE_NEAR, _ALIKE_FAR = 0.42, 0.55
 # Shares of a bullet's answers.
 _MOST, _CENTRAL, _KNOWN = 0.5, 0.4, 0.25
@@ -24,15 +27,18 @@ _MOST, _CENTRAL, _KNOWN = 0.5, 0.4, 0.25
 
 @dataclass(frozen=True, eq=False)
 class _Profile:
-    """`usage` has the share of the answers on the label's topic that use each word. `weights` has length 1."""
+    """A bullet's words: `topics` are its label's, and `weights` is a unit vector over its answers' too.
+
+    `usage` is the share of answers that use each word, among those on the label's topic.
+    """
 
     bullet: Bullet
     lecture: int
-    topics: frozenset[str]
+    topics: _Topics
     usage: Mapping[str, float]
     weights: Mapping[str, float]
 
-    def names_topic_of(self, other: "_Profile") -> bool:
+    def shares_acronym_with(self, other: "_Profile") -> bool:
         """An acronym names one thing, where an ordinary word may not."""
         return not self.bullet.subject.acronyms.isdisjoint(other.topics)
 
@@ -71,15 +77,15 @@ def _fit(one: _Profile, theme: list[_Profile]) -> float:
         return 0
     likeness = fmean(_likeness(one, other) for other in theme)
     near = [other for other in theme if abs(one.lecture - other.lecture) <= _NEAR_LECTURES]
-    if any(one.names_topic_of(other) or other.names_topic_of(one) for other in near):
+    if any(one.shares_acronym_with(other) or other.shares_acronym_with(one) for other in near):
         return 1 + likeness
-    if any(_contrast(one, other) for other in theme):
+    if any(_are_distinct(one, other) for other in theme):
         return 0
     return likeness / (_ALIKE_NEAR if near else _ALIKE_FAR)
 
 
-def _contrast(one: _Profile, other: _Profile) -> bool:
-    """Each label narrows what they share in its own way: "standard error" and "type 2 error"."""
+def _are_distinct(one: _Profile, other: _Profile) -> bool:
+    """Whether they are two kinds of one thing, as "standard error" and "type 2 error" are."""
     if bool(one.bullet.subject.numbers) != bool(other.bullet.subject.numbers):
         numbered, plain = (one, other) if one.bullet.subject.numbers else (other, one)
         if numbered.topics < plain.topics:
@@ -103,44 +109,51 @@ def _profiles(lectures: Sequence[Sequence[Bullet]], glossary: Iterable[Sequence[
     language = every[0].language
     listed = ([topics_in(term, language) for term in terms] for terms in glossary)
     synonyms = _Synonyms([*listed, *_spellings([bullet.phrase for bullet in every], language)])
-    said = {
-        bullet: [(synonyms.unify(topics_in(one.text, language)), one.times) for one in bullet.answers.listed]
-        for bullet in every
+    answers = {bullet: _topics_of_answers(bullet, synonyms) for bullet in every}
+    lectures_using = Counter(
+        topic for bullets in lectures for topic in set().union(*chain(*map(answers.__getitem__, bullets)))
+    )
+
+    def rarity(topic: str) -> float:
+        return math.log(2 + len(lectures) / (lectures_using[topic] + 1))
+
+    return [
+        _profile(bullet, place, synonyms.unify(bullet.subject.topics), answers[bullet], rarity)
+        for place, bullets in enumerate(lectures)
+        for bullet in bullets
+    ]
+
+
+def _profile(
+    bullet: Bullet, lecture: int, topics: _Topics, answers: list[_Topics], rarity: Callable[[str], float]
+) -> _Profile:
+    usage = _usage(answers)
+    if bullet.edited:
+        # An instructor's label need not have the words by which the students know the issue.
+        topics |= {topic for topic, share in usage.items() if share > _MOST}
+    shares = dict.fromkeys(topics, 0.0) | usage
+    weights = {
+        topic: (share + _LABEL_BONUS * (topic in topics)) * rarity(topic)
+        for topic, share in sorted(shares.items())
     }
-    usage = {bullet: _usage(answers) for bullet, answers in said.items()}
-    spread = Counter(topic for bullets in lectures for topic in {t for b in bullets for t in usage[b]})
-    profiles = []
-    for place, bullets in enumerate(lectures):
-        for bullet in bullets:
-            topics = synonyms.unify(bullet.subject.topics)
-            if bullet.edited:
-                # An instructor's label need not have the words by which the students know the issue.
-                topics |= {topic for topic, share in usage[bullet].items() if share > _MOST}
-            shares = dict.fromkeys(topics, 0.0) | usage[bullet]
-            weights = {
-                topic: (share + 0.5 * (topic in topics)) * math.log(2 + len(lectures) / (spread[topic] + 1))
-                for topic, share in sorted(shares.items())
-            }
-            length = math.hypot(*weights.values())
-            unit = {topic: weight / length for topic, weight in weights.items()}
-            # A bullet may hold answers about a neighbouring issue, which must not make it that issue.
-            core = [(words, times) for words, times in said[bullet] if 2 * len(words & topics) > len(topics)]
-            on_topic = _usage(core) if sum(times for _, times in core) > 1 else usage[bullet]
-            profiles.append(_Profile(bullet, place, topics, on_topic, unit))
-    return profiles
+    length = math.hypot(*weights.values())
+    unit = {topic: weight / length for topic, weight in weights.items()}
+    # A bullet may hold answers about a neighbouring issue, which must not link it to that issue.
+    on_topic = [answer for answer in answers if 2 * len(answer & topics) > len(topics)]
+    return _Profile(bullet, lecture, topics, _usage(on_topic) if len(on_topic) > 1 else usage, unit)
 
 
 class _Synonyms:
     """Each entry lists sets of topic words that mean the same. All are read as the entry's first."""
 
-    def __init__(self, entries: Iterable[Iterable[frozenset[str]]]) -> None:
-        self._by_topic: defaultdict[str, list[tuple[frozenset[str], frozenset[str]]]] = defaultdict(list)
+    def __init__(self, entries: Iterable[Iterable[_Topics]]) -> None:
+        self._by_topic: defaultdict[str, list[tuple[_Topics, _Topics]]] = defaultdict(list)
         for entry in entries:
             terms = list(filter(None, entry))
             for term in terms[1:]:
                 self._by_topic[min(term)].append((term, terms[0]))
 
-    def unify(self, topics: frozenset[str]) -> frozenset[str]:
+    def unify(self, topics: _Topics) -> _Topics:
         for topic in sorted(topics & self._by_topic.keys()):
             for term, usual in self._by_topic[topic]:
                 if term <= topics:
@@ -148,8 +161,8 @@ class _Synonyms:
         return topics
 
 
-def _spellings(labels: list[str], language: str) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
-    """The topics that a label's word usually goes by, and its own: "central limit theorem" and "CLT"."""
+def _spellings(labels: list[str], language: str) -> Iterator[tuple[_Topics, _Topics]]:
+    """Pair a term's usual form in these labels with each other form: "central limit theorem" and "CLT"."""
     tokens = [[label[start:end] for start, end in token_spans(label)] for label in labels]
     forms = zip(chain(*tokens), chain(*usual_forms(tokens, language)), strict=True)
     for token, words in sorted({(token, form.words) for token, form in forms}):
@@ -158,8 +171,13 @@ def _spellings(labels: list[str], language: str) -> Iterator[tuple[frozenset[str
             yield usual, own
 
 
-def _usage(answers: list[tuple[frozenset[str], int]]) -> dict[str, float]:
-    """The share of answers that use each word, from each answer's words and how many gave it."""
-    counts = Counter(chain.from_iterable(words for words, times in answers for _ in range(times)))
-    total = sum(times for _, times in answers)
-    return {topic: count / total for topic, count in counts.items()}
+def _topics_of_answers(bullet: Bullet, synonyms: _Synonyms) -> list[_Topics]:
+    found: list[_Topics] = []
+    for answer in bullet.answers.listed:
+        found += [synonyms.unify(topics_in(answer.text, bullet.language))] * answer.times
+    return found
+
+
+def _usage(answers: list[_Topics]) -> dict[str, float]:
+    """The share of the answers that use each word."""
+    return {topic: count / len(answers) for topic, count in Counter(chain(*answers)).items()}

@@ -108,7 +108,7 @@ def _prompts_about_trouble(groups: list[GroupRow], summaries: list[SummaryRow]) 
 
 
 def _students(lecture: list[_Rows], trouble: set[str]) -> int:
-    """Ids that belong to one answer, as an anonymous student's do, are not added up over the prompts."""
+    """How many answered. Where ids do not match across prompts, the largest count is taken, not the sum."""
     anonymous: Counter[str] = Counter()
     named = defaultdict(set)
     for row in (row for rows in lecture for row in rows.responses):
@@ -139,7 +139,7 @@ def _prompt(rows: _Rows, context: _Context) -> Prompt:
     def answers(place: int | str) -> Answers:
         said = Counter((row.text, tuple(sorted(spans[row.response_id]))) for row in places[place])
         listed = [Answer(text, marked, times) for (text, marked), times in said.items()]
-        # The commonest, then the longest. No order of ids may let a reader follow one student.
+        # The commonest, then the longest. Ordering by id would let a reader follow one student.
         listed.sort(key=lambda answer: (-answer.times, -len(answer.text), answer))
         return Answers(listed, frozenset(context.student_numbers[row.student] for row in places[place]))
 

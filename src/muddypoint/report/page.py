@@ -54,7 +54,7 @@ def page_values(semester: Semester, key_of: Callable[[str], str] | None = None) 
 
 
 def _column_heading(lecture: Lecture) -> str:
-    """A chart has no room for each date's year."""
+    """Shortened for the chart, and without a date's year."""
     name = lecture.name.strip() or "Lecture"
     try:
         day = date.fromisoformat(name[:10] if re.match(r"\d{4}-\d\d-\d\d", name) else "")
@@ -65,7 +65,7 @@ def _column_heading(lecture: Lecture) -> str:
 
 
 def _answers(answers: list[Answer], rank: int | None, key_of: Callable[[str], str] | None) -> Markup:
-    """Not in the template, which is several times slower, because answers are most of a page."""
+    """Answers are most of a page, and a template would write them several times slower."""
     items = []
     for answer in answers:
         times = f' data-times="{answer.times}"' if answer.times > 1 else ""

@@ -15,7 +15,7 @@ _TIMEOUT_SECONDS = 60
 
 
 class NoServerError(MuddypointError):
-    """No other letter would fare better."""
+    """The server cannot be used, so no other letter need be tried."""
 
 
 def post(letter: Letter, recipients: Sequence[Mailbox], server: MailServer) -> dict[str, str]:

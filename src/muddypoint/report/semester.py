@@ -36,9 +36,10 @@ class Semester:
 
 
 def follow(course: Course) -> Semester:
-    """An open question can feed two threads.
+    """Sort the bullets into threads, and link each thread's bullets into themes.
 
-    A stray worry among what students liked stays with its prompt, or its lecture would seem to have asked.
+    A prompt about trouble gives its confusions and complaints to one shared thread, whose key is None. All
+    other bullets go to the thread of their prompt's wording.
     """
     questions: defaultdict[str | None, dict[Lecture, list[tuple[Prompt, list[Bullet]]]]] = defaultdict(dict)
     for lecture in course.lectures:

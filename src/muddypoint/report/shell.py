@@ -12,8 +12,7 @@ from markupsafe import Markup
 from muddypoint.text.counting import counted
 
 COLOURS = 7
-# Control codes, and the marks that reorder the text after them.
-_ACTIVE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_CODES = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def render(template: str, package: str = __package__, /, **values: object) -> bytes:
@@ -22,7 +21,12 @@ def render(template: str, package: str = __package__, /, **values: object) -> by
 
 
 def visible(text: str) -> str:
-    return _ACTIVE.sub("\ufffd", text)
+    """Replace the characters that would act on a terminal, or on the text around them."""
+    return _CONTROL_CODES.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return visible(" ".join(text.split()))
 
 
 def percent(share: float) -> str:

@@ -60,7 +60,7 @@ class Theme:
 
     @cached_property
     def leader(self) -> Bullet:
-        """The one that the instructor worded, or else the one whose wording has the most students."""
+        """The bullet that names the theme: one that was edited, or else the wording with most students."""
         students: Counter[str] = Counter()
         for bullet in self.bullets:
             students[bullet.phrase.casefold()] += bullet.supporters
@@ -88,7 +88,7 @@ class Theme:
 
     @cached_property
     def still_named(self) -> int:
-        """The latest answers that have the words most of its own answers share. Too few count as none."""
+        """How many of the latest lecture's answers have this theme's main words, or 0 if very few do."""
         subject, language = self.leader.subject, self.leader.language
         topics = {topic for bullet in self.bullets for topic in bullet.subject.topics}
         texts = [answer.text for bullet in self.bullets for answer in bullet.answers.listed]

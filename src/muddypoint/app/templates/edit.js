@@ -6,7 +6,7 @@ const NEW_BULLET = { label: "" };
 let request, places;
 let busy = false;
 
-// What a fold or a button is, in terms that outlast a change of ranks and of the lectures' order.
+// A key for a fold or a button that stays the same when ranks or the lectures' order change.
 function identity(node) {
   const group = node.closest(".prompt")?.dataset.group;
   const name = node.closest("details, .bullet")?.querySelector(".phrase, .name")?.textContent ?? node.id;
@@ -41,8 +41,8 @@ function swap(html, origin) {
   (same ?? prompt?.querySelector("summary") ?? buttons[0]).focus({ preventScroll: true });
 }
 
-// Show a change before the store has it, which in a large course takes a while. Returns the way back.
-function foreshow({ kind, label }, origin) {
+// Show a change before the store has it, which in a large course takes a while. Returns a function that reverts it.
+function showAtOnce({ kind, label }, origin) {
   const phrase = origin.closest(".bullet")?.querySelector(".phrase");
   const leaving = kind === "rename" ? null : origin.closest("li");
   const before = phrase?.textContent;
@@ -56,7 +56,7 @@ function foreshow({ kind, label }, origin) {
 
 async function send(correction, origin) {
   const body = JSON.stringify({ ...correction, entries: Number(byId("corrections").dataset.entries) });
-  const takeBack = foreshow(correction, origin);
+  const takeBack = showAtOnce(correction, origin);
   dialog.close();
   say("");
   // A second click would name bullets by ranks that are about to change.
