@@ -1,11 +1,12 @@
 """Bring a store up to date with a config's inputs, some courses at a time. A backfill is a long night."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 
 from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
-from muddypoint.mailing import mail_changes
+from muddypoint.mailing import mail_changes, mailing_nobody
 from muddypoint.pipelines.updating import on_beam
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.store.folder import Store
@@ -41,17 +42,16 @@ def nightly(
         open_store(config.store, key.fingerprint, on_wait) as store,
         recording(store, "backfill" if backfill else "nightly") as record,
     ):
-        engine, update = (
-            on_beam(config.settings, beam_flags),
-            Update(store, key, record, config.reading, selection),
-        )
-        take_listing(update, listing, declared)
-        first = _FIRST_BACKFILL_BATCH if backfill else None
-        for share_done in update.derive_in_batches(engine, config.batch_bytes, first, whole_store=True):
-            record.save(store)
-            on_batch(record, share_done)
+        update = Update(store, key, record, config.reading, selection)
+        with mailing_nobody(update, listing.files) if backfill else nullcontext():
+            engine = on_beam(config.settings, beam_flags)
+            take_listing(update, listing, declared)
+            first = _FIRST_BACKFILL_BATCH if backfill else None
+            for share_done in update.derive_in_batches(engine, config.batch_bytes, first, whole_store=True):
+                record.save(store)
+                on_batch(record, share_done)
         if not backfill:
-            mail_changes(update, config)
+            mail_changes(update, config, listing.files)
     return record
 
 

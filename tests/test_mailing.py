@@ -3,9 +3,11 @@
 import email
 import email.policy
 import json
+import shutil
 import socket
 import ssl
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import pytest
 import trustme
@@ -130,6 +132,28 @@ def test_a_failed_delivery_is_tried_again_for_those_who_missed_it_and_backfill_m
     office.refused = []
     for expected in ([("STAT 101: Lecture 1", [BO])], []):
         assert (run("nightly").exit_code, office.take()) == (0, expected)
+
+
+@pytest.mark.parametrize("step", ["take_listing", "Update.due"])
+def test_the_night_that_finishes_a_stopped_backfill_mails_only_what_is_new(run, office, monkeypatch, step):
+    courses = f'{COURSES}[courses.Law]\ninstructors = "{BO}"'
+    assert run("nightly", "1", ["Law"], courses).exit_code == 3
+    office.start()
+    with monkeypatch.context() as patch:
+        patch.setattr(f"muddypoint.pipelines.nightly.{step}", Mock(side_effect=KeyboardInterrupt))
+        assert run("backfill", "1", ["STAT 101", "Art"], courses).exit_code != 0
+    assert run("nightly", "2", ["Art"], courses).exit_code == 0
+    assert office.take() == [("Art: Lecture 2", [CY]), ("Law: Lecture 1", [BO])]
+
+
+def test_the_same_answers_are_not_mailed_again(run, office, tmp_path):
+    office.start()
+    run("nightly", "1", ["Art"])
+    assert len(office.take()) == 1
+    shutil.copy(tmp_path / "inbox/Art 1.csv", tmp_path / "inbox/Art 1 (1).csv")
+    assert "1 group summarized" in run("nightly", courses=f"{COURSES}bullets = 2").output
+    (tmp_path / "store/state/derived.json").unlink()
+    assert (run("nightly").exit_code, office.take()) == (0, [])
 
 
 def test_a_name_without_a_term_is_mailed_only_the_latest(run, office):

@@ -2,29 +2,52 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from muddypoint.config import Config
 from muddypoint.errors import MuddypointError
 from muddypoint.mail_settings import Mailbox, MailServer
 from muddypoint.settings import loosely
+from muddypoint.store import state
+from muddypoint.store.deriving import Derived
 from muddypoint.store.history import Entry
+from muddypoint.store.inbox import InputFile
 from muddypoint.store.updating import Update
 from muddypoint.text.counting import counted
 
 _AGAIN = "The next run will try again."
 _SEASONS = ("winter", "spring", "summer", "fall|autumn")
+_UNFINISHED_BACKFILL = "state/backfill.json"
 
 
-def mail_changes(update: Update, config: Config) -> None:
+@dataclass(frozen=True, slots=True)
+class _Backfill:
+    """Keyed digests of the files that a backfill found, and of the courses that were owed mail before it."""
+
+    files: list[str]
+    owed: list[str]
+
+
+@contextmanager
+def mailing_nobody(update: Update, files: Iterable[InputFile]) -> Iterator[None]:
+    """For a backfill. If it is stopped, its note stays for the night that loads the rest."""
+    marks = [_mark(update, file) for file in files]
+    state.save(update.store, _UNFINISHED_BACKFILL, _Backfill(marks, [*map(update.vault.mark, _owed(update))]))
+    yield
+    update.store.delete(_UNFINISHED_BACKFILL)
+
+
+def mail_changes(update: Update, config: Config, files: Iterable[InputFile]) -> None:
     """What cannot be delivered is listed among the run's problems, and stays owed."""
-    instructors = _instructors_of(update, config.instructors)
-    owed = {course: done for course, done in update.ledger.courses.items() if done.mailed_to is not None}
+    instructors, owed = _instructors_of(update, config.instructors), _owed(update)
     # Whoever is named later is not sent what changed before.
-    if unaddressed := owed.keys() - instructors.keys():
-        for course in unaddressed:
+    if dropped := (owed.keys() - instructors.keys()) | (owed.keys() & _left_by_backfill(update, files)):
+        for course in dropped:
             owed.pop(course).mailed_to = None
         update.ledger.save(update.store)
+    update.store.write_if_changed(_UNFINISHED_BACKFILL, None)
     if not (config.mail and owed):
         return
     from muddypoint.report.posting import NoServerError
@@ -38,6 +61,28 @@ def mail_changes(update: Update, config: Config) -> None:
             left = counted(len(courses) - number, "course")
             update.run.problems.append(f"cannot mail {left} through {config.mail.host}: {error}. {_AGAIN}")
             return
+
+
+def _owed(update: Update) -> dict[str, Derived]:
+    return {course: done for course, done in update.ledger.courses.items() if done.mailed_to is not None}
+
+
+def _left_by_backfill(update: Update, files: Iterable[InputFile]) -> set[str]:
+    """The courses with no file that has come or changed since a stopped backfill began."""
+    if (backfill := state.load_derived(update.store, _UNFINISHED_BACKFILL, _Backfill)) is None:
+        return set()
+    found = set(backfill.files)
+    unchanged = {update.intake.place(file) for file in files if _mark(update, file) in found}
+    return {
+        course
+        for course, entries in update.history.courses().items()
+        if update.vault.mark(course) not in backfill.owed
+        and all(entry.file.place in unchanged or entry.file.is_missing for entry in entries)
+    }
+
+
+def _mark(update: Update, file: InputFile) -> str:
+    return update.vault.mark(ascii((file.source, file.version)))
 
 
 def _mail(update: Update, course: str, instructors: Sequence[Mailbox], server: MailServer) -> None:

@@ -33,7 +33,10 @@ _WAITING = Kept("", (), (), (), "", "", "it waits for the next run")
 
 @dataclass(slots=True)
 class CourseOutcome:
-    """`counts` add to the run's. `recipe` is the one that all the groups follow, or "" if some do not."""
+    """`counts` add to the run's. `recipe` is the one that all the groups follow, or "" if some do not.
+
+    `answers` is a digest of all the course's answers.
+    """
 
     course: str
     counts: dict[str, int] = field(default_factory=dict)
@@ -41,6 +44,7 @@ class CourseOutcome:
     failures: list[FailureRow] = field(default_factory=list)
     recipe: str = ""
     is_changed: bool = False
+    answers: str = ""
     problem: str | None = None
 
 
@@ -69,7 +73,8 @@ def commit_course(store: Store, plan: Plan, made: Mapping[GroupKey, Kept]) -> Co
     usage = Usage.total(one.usage for one in made.values())
     counts = {**plan.counts, "concerns": concerns, **usage._asdict()}
     recipe = plan.task.recipe if is_current else ""
-    return CourseOutcome(course, counts, plan.assumptions, tables[FAILURES], recipe, is_changed)
+    answers = state.digest(*sorted(digests.values()))
+    return CourseOutcome(course, counts, plan.assumptions, tables[FAILURES], recipe, is_changed, answers)
 
 
 def _tables(plan: Plan, corrected: Corrected, fingerprints: Mapping[GroupKey, str]) -> dict[Table, list]:

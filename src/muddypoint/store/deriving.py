@@ -46,6 +46,7 @@ class Engine:
 class Derived:
     """How a course was last written. `digest` is its task's, or "" while it is being written.
 
+    `answers` is a digest of its answers, or None if the ledger was lost.
     `mailed_to` marks the addresses that have had its last change. It is None if nobody is owed any.
     """
 
@@ -53,6 +54,7 @@ class Derived:
     recipe: str = ""
     reported: int = 0
     signatures: dict[str, str] = field(default_factory=dict)
+    answers: str | None = ""
     mailed_to: list[str] | None = None
 
 
@@ -65,7 +67,8 @@ class Ledger:
 
     @staticmethod
     def load(store: Store) -> "Ledger":
-        return state.load_derived(store, FILE, Ledger) or Ledger({name: Derived() for name in _stored(store)})
+        found = state.load_derived(store, FILE, Ledger)
+        return found or Ledger({name: Derived(answers=None) for name in _stored(store)})
 
     def save(self, store: Store) -> None:
         state.save(store, FILE, self)
@@ -113,7 +116,7 @@ class Ledger:
         reported: int,
         is_news: bool,
     ) -> None:
-        """`is_news`: the courses that changed are to be mailed."""
+        """`is_news`: the courses whose answers changed are to be mailed."""
         files = {task.course: _files_of(task.course, engine) for task, _ in done}
         found = store.signatures([name for names in files.values() for name in names])
         for task, outcome in done:
@@ -122,9 +125,10 @@ class Ledger:
             elif not outcome.problem:
                 signatures = {name: found[name] for name in files[task.course] if name in found}
                 before = self.courses.get(task.course, Derived())
-                mailed_to = [] if is_news and outcome.is_changed else before.mailed_to
+                is_owed = is_news and before.answers not in (None, outcome.answers)
+                mailed_to = [] if is_owed else before.mailed_to
                 self.courses[task.course] = Derived(
-                    task.digest, outcome.recipe, reported, signatures, mailed_to
+                    task.digest, outcome.recipe, reported, signatures, outcome.answers, mailed_to
                 )
         self.save(store)
 
