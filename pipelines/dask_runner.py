@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 import apache_beam as beam
+from apache_beam.options.pipeline_options import PipelineOptions
 
 from muddypoint.errors import MuddypointError
 
@@ -18,7 +19,17 @@ def load() -> None:
         import distributed  # noqa: F401
         from apache_beam.runners.dask import dask_runner  # noqa: F401
     except ImportError:
-        raise MuddypointError("the Dask runner needs an extra: pip install 'muddypoint[dask]'") from None
+        raise MuddypointError('Dask needs the extra. In a clone, run: pip install ".[dask]"') from None
+
+
+def check_cluster(options: PipelineOptions) -> None:
+    """Without one, Dask would start a cluster for each job, with a web server on every interface."""
+    import dask
+
+    chosen = options.get_all_options()
+    named_elsewhere = dask.config.get("scheduler-address", None)
+    if not (chosen["address"] or chosen["scheduler_file"] or named_elsewhere):
+        raise MuddypointError("name the Dask cluster with --dask_client_address or --dask_scheduler_file")
 
 
 def is_used(pipeline: beam.Pipeline) -> bool:

@@ -30,6 +30,7 @@ def new_pipeline(flags: Sequence[str] = ()) -> beam.Pipeline:
     elif runner == "dask":
         dask_runner.load()
         options = PipelineOptions([*flags, f"--runner={dask_runner.NAME}"])
+        dask_runner.check_cluster(options)
     # Beam would run `pip freeze` for each job that it submits, and complain where there is no pip.
     options.view_as(DebugOptions).add_experiment("disable_logging_submission_environment")
     try:
@@ -91,7 +92,8 @@ def finish(result: PipelineResult) -> PipelineResult:
         unknown = (
             "the job failed or was lost. Its runner's log has the cause. Run it again to finish the work."
         )
-        raise MuddypointError(_own_message(error) or unknown) from None
+        # A worker has its own variables, folders and localhost, so say where to look.
+        raise MuddypointError(f"on a worker: {own}" if (own := _own_message(error)) else unknown) from None
     finally:
         # Beam opens a Dask client for each job, and never closes it.
         if client := getattr(result, "client", None):

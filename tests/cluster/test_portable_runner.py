@@ -65,7 +65,8 @@ def test_watch_takes_in_files_as_they_arrive(cluster, watch_the_sample, same_as_
 
 @pytest.mark.server
 @pytest.mark.parametrize(
-    ("kind", "message"), [(MuddypointError, "^what a student wrote$"), (ValueError, "^the job failed")]
+    ("kind", "message"),
+    [(MuddypointError, "^on a worker: what a student wrote$"), (ValueError, "^the job failed")],
 )
 def test_a_workers_failure_is_shown_only_if_it_is_ours(cluster, kind, message):
 
