@@ -9,6 +9,7 @@ import sys
 import time
 import uuid
 from collections import Counter
+from contextlib import closing
 
 import pyarrow.parquet as pq
 import pytest
@@ -18,7 +19,10 @@ from confluent_kafka.admin import NewPartitions
 from cryptography.hazmat.primitives import serialization as pem
 from kafka_broker import HOST, PASSWORD, USER, Broker
 
+from muddypoint.errors import MuddypointError
 from muddypoint.pipelines.summarize import summarize_files
+from muddypoint.reading.kafka.consuming import Subscription
+from muddypoint.reading.kafka.topics import Topic
 
 pytestmark = pytest.mark.server
 
@@ -189,6 +193,21 @@ def test_a_topic_may_come_late_grow_be_made_anew_and_expire(centre, broker):
     centre.stop()
     assert "deleted offsets 10 to 14 of partition 0 before they were read" in centre.said()
     assert len(centre.rows("responses")) == 40
+
+
+def test_a_partition_that_ends_before_the_stores_offset_is_not_passed_over(centre, broker):
+    topic = Topic.at(broker.create(centre.topic, 1), {}, centre.folder)
+    centre.send(answers(2, 0))
+
+    def first_message(offsets):
+        with closing(Subscription(topic, lambda: offsets, print)) as subscription:
+            return next(messages[0] for _ in range(500) if (messages := subscription.fetch()))
+
+    log = first_message({}).log
+    assert centre.topic in log
+    assert first_message({log: 1}).offset == 1
+    with pytest.raises(MuddypointError, match="ends at offset 2, but the store has read it to 3"):
+        first_message({log: 3})
 
 
 def test_a_password_over_tls_comes_from_the_environment(centre, broker):

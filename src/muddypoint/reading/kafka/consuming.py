@@ -17,11 +17,11 @@ except ImportError:
     raise MuddypointError('kafka:// needs the extra. In a clone, run: pip install ".[kafka]"') from None
 
 _Code = kafka.KafkaError
-_QUIET_SECONDS = 0.15
+_POLL_SECONDS = 0.15
 _GATHERING_SECONDS = 1.0
 _MOST_MESSAGES, _MOST_BYTES, _MESSAGES_A_CALL = 20_000, 50_000_000, 1_000
-_SECONDS_BETWEEN_LOOKS = 2.0
-_PATIENCE_SECONDS = 4.0
+_SECONDS_BETWEEN_CHECKS = 2.0
+_TIMEOUT_SECONDS = 4.0
 _SETTINGS = {
     "enable.auto.commit": False,
     "auto.offset.reset": "earliest",
@@ -51,7 +51,7 @@ class Subscription:
         self.topic, self._stored_offsets, self._say = topic, stored_offsets, say
         self._topic_id, self._partitions = "", set[int]()
         self._last_error: Any = None
-        self._trouble, self._next_look = "", 0.0
+        self._trouble, self._next_check = "", 0.0
         self._uncommitted: dict[int, int] = {}
         self._has_commit_failed = False
         self._settings: dict[str, Any] = {**_SHARED_SETTINGS, **topic.client_settings(), "logger": _silent}
@@ -66,8 +66,8 @@ class Subscription:
 
     def fetch(self) -> list[Message]:
         """What has come, which may be nothing. A burst is gathered, as each update has a cost of its own."""
-        if time.monotonic() >= self._next_look:
-            self._look()
+        if time.monotonic() >= self._next_check:
+            self._check_topic()
         topic_id, messages, size = self._topic_id, list[Message](), 0
         deadline = time.monotonic() + _GATHERING_SECONDS
         while time.monotonic() < deadline and len(messages) < _MOST_MESSAGES and size < _MOST_BYTES:
@@ -76,7 +76,7 @@ class Subscription:
             messages += found
             size += sum(len(message.content) for message in found)
         if messages:
-            self._look()
+            self._check_topic()
         # If the topic was made anew meanwhile, these may be of either. The new one is read from its start.
         return messages if topic_id == self._topic_id else []
 
@@ -100,7 +100,7 @@ class Subscription:
         )
 
     def _consume(self) -> list[Message]:
-        found: list[Any] = self._consumer.consume(_MESSAGES_A_CALL, _QUIET_SECONDS)
+        found: list[Any] = self._consumer.consume(_MESSAGES_A_CALL, _POLL_SECONDS)
         for error in filter(None, (one.error() for one in found)):
             if error.fatal() or error.code() == _Code.TOPIC_AUTHORIZATION_FAILED:
                 raise MuddypointError(f"{self.topic} cannot be read: {error.str()}")
@@ -110,23 +110,25 @@ class Subscription:
             if not one.error()
         ]
 
-    def _look(self) -> None:
+    def _check_topic(self) -> None:
         """Ask the broker about the topic. That shows whether it is there, and any new partitions."""
         try:
             asked = kafka.TopicCollection([self.topic.name])
-            [reply] = self._admin.describe_topics(asked, request_timeout=_PATIENCE_SECONDS).values()
+            [reply] = self._admin.describe_topics(asked, request_timeout=_TIMEOUT_SECONDS).values()
             described = reply.result()
         except kafka.KafkaException as error:
-            self._wait_for(error.args[0])
+            self._report_or_raise(error.args[0])
         else:
-            self._assign(str(described.topic_id), {partition.id for partition in described.partitions})
+            # Brokers older than Kafka 2.8 give every topic the same id.
+            topic_id = f"{self.topic.name}:{described.topic_id}"
+            self._assign(topic_id, {partition.id for partition in described.partitions})
             if self._trouble:
                 self._say(f"{self.topic} answers now.")
             if self._has_commit_failed:
                 self.commit([])
             self._admin.poll(0)
             self._trouble, self._last_error = "", None
-        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+        self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
 
     def _assign(self, topic_id: str, partitions: set[int]) -> None:
         if self._topic_id not in ("", topic_id):
@@ -137,25 +139,31 @@ class Subscription:
             stored = self._stored_offsets()
             self._uncommitted |= {n: stored[log] for n in new if (log := log_name(topic_id, n)) in stored}
             starts = {number: self._uncommitted.get(number, kafka.OFFSET_BEGINNING) for number in new}
-            self._consumer.incremental_assign(
-                [kafka.TopicPartition(self.topic.name, *s) for s in starts.items()]
-            )
+            partitions_at = [kafka.TopicPartition(self.topic.name, *start) for start in starts.items()]
+            self._consumer.incremental_assign(partitions_at)
+            for number, start in starts.items():
+                self._check_start(number, start)
             self._partitions |= new
             self.commit([])
-            self._tell_of_expired(starts)
 
-    def _tell_of_expired(self, starts: Mapping[int, int]) -> None:
-        for number, start in starts.items():
-            with suppress(kafka.KafkaException):
-                partition = kafka.TopicPartition(self.topic.name, number)
-                kept = start > 0 and self._consumer.get_watermark_offsets(partition, _PATIENCE_SECONDS)
-                if kept and kept[0] > start:
-                    self._say(
-                        f"{self.topic} deleted offsets {start} to {kept[0] - 1} of partition {number} "
-                        "before they were read. Keep its messages for longer."
-                    )
+    def _check_start(self, number: int, start: int) -> None:
+        """Compare where reading resumes with the offsets that the broker still has."""
+        kept = None
+        with suppress(kafka.KafkaException):
+            partition = kafka.TopicPartition(self.topic.name, number)
+            kept = start > 0 and self._consumer.get_watermark_offsets(partition, _TIMEOUT_SECONDS)
+        if kept and start < kept[0]:
+            self._say(
+                f"{self.topic} deleted offsets {start} to {kept[0] - 1} of partition {number} "
+                "before they were read. Keep its messages for longer."
+            )
+        if kept and 0 <= kept[1] < start:
+            raise MuddypointError(
+                f"partition {number} of {self.topic} ends at offset {kept[1]}, but the store has read it to "
+                f"{start}, so its next messages would be taken as repeats. Send them to a new topic."
+            )
 
-    def _wait_for(self, error: Any) -> None:
+    def _report_or_raise(self, error: Any) -> None:
         self._admin.poll(0)
         cause = self._last_error if self._last_error and error.code() == _Code._TIMED_OUT else error
         # A broker that is going down can also end a login, so only the first is taken as refused.
