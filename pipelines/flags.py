@@ -1,9 +1,9 @@
-"""Tell Beam's options from a command's own words, through what `PipelineOptions` makes of each."""
+"""Separate Beam's options from a command's own arguments."""
 
 import contextlib
 import difflib
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from apache_beam.options.pipeline_options import PipelineOptions
 
@@ -11,20 +11,18 @@ from muddypoint.errors import MuddypointError
 from muddypoint.pipelines import dask_runner
 
 _JOB_SERVER_RUNNERS = ("portable", "flink", "spark", "prism")
-# Beam takes any beginning of an option's name for it, so --dry would be its own --dry_run.
-_NEVER_PASSED = "--dry_run"
+# Beam accepts abbreviations, so it would take --dry for its own --dry_run, and the store would be written.
+_BEAMS_DRY_RUN = "--dry_run"
 
 
-def split_flags(words: Sequence[str], own_options: Iterable[str] = ()) -> tuple[list[str], list[str]]:
-    """Part a command line into (other words, Beam's flags). Beam alone would ignore a mistyped option.
+def split_flags(words: Sequence[str], own_options: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+    """Split a command line into (other words, Beam's flags). Beam alone would ignore a mistyped option.
 
     A job server has options of its own, so with one, those that Beam does not know are passed on too.
     """
     if not any(word.startswith("-") for word in words):
         return list(words), []
-    if any(
-        "dask" in word.lower() for word in words if word.startswith("-") or word.lower().endswith("runner")
-    ):
+    if any(word.startswith("--dask") for word in words):
         dask_runner.load()
     defaults, others, flags, unknown = PipelineOptions([]).get_all_options(), [], [], []
     remaining = list(reversed(words))
@@ -44,25 +42,26 @@ def split_flags(words: Sequence[str], own_options: Iterable[str] = ()) -> tuple[
             raise MuddypointError(f"{name} needs a value")
         else:
             flags.append(word)
-    own, chosen = (
-        list(own_options),
-        _parsed([flag for flag in flags if flag.partition("=")[0] not in unknown]),
-    )
-    has_job_server = any(kind in (chosen["runner"] or "").lower() for kind in _JOB_SERVER_RUNNERS)
+    runner = _parsed([flag for flag in flags if flag.partition("=")[0] not in unknown])["runner"] or ""
+    has_job_server = any(kind in runner.lower() for kind in _JOB_SERVER_RUNNERS)
     for name in unknown:
-        is_own_misspelt = _NEVER_PASSED.startswith(name) or difflib.get_close_matches(name, own, cutoff=0.8)
-        if is_own_misspelt or not has_job_server:
-            known = [*own, *(f"--{option}" for option in defaults if f"--{option}" != _NEVER_PASSED)]
-            close = difflib.get_close_matches(name, known, n=1)
-            raise MuddypointError(
-                f"no such option: {name}" + (f". Did you mean {close[0]}?" if close else "")
-            )
+        if not has_job_server or _resembles_one_of(name, own_options):
+            raise _no_such_option(name, [*own_options, *(f"--{option}" for option in defaults)])
     return others, flags
 
 
+def _resembles_one_of(name: str, own_options: Sequence[str]) -> bool:
+    return _BEAMS_DRY_RUN.startswith(name) or bool(difflib.get_close_matches(name, own_options, cutoff=0.8))
+
+
+def _no_such_option(name: str, options: Sequence[str]) -> MuddypointError:
+    close = difflib.get_close_matches(name, [one for one in options if one != _BEAMS_DRY_RUN], n=1)
+    return MuddypointError(f"no such option: {name}" + (f". Did you mean {close[0]}?" if close else ""))
+
+
 def _takes_value(name: str, defaults: dict[str, object]) -> bool | None:
-    """None for an option that Beam does not know."""
-    if _NEVER_PASSED.startswith(name) or not name.startswith("--"):
+    """None for an option that Beam does not know, or that is only an abbreviation of one."""
+    if _BEAMS_DRY_RUN.startswith(name) or not name.startswith("--"):
         return None
     if name[2:] not in defaults and any(
         option.startswith(name[2:]) and option != f"{name[2:]}s" for option in defaults

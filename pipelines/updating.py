@@ -42,13 +42,13 @@ def _run(
         | "Courses" >> beam.Create(bundles_of(tasks, pipeline))
         | "EachCourse" >> beam.FlatMap(list)
         | UpdateCourses(store, settings, vault)
-        | "LeaveOutcome" >> beam.FlatMap(_leave, store)
+        | "SaveOutcome" >> beam.FlatMap(_save_outcome, store)
         | WriteReport(store)
     )
-    _clear(store)
+    _delete_outcomes(store)
     finish(start(pipeline))
     outcomes = [found for name in store.names(_OUTCOMES) if (found := state.load(store, name, CourseOutcome))]
-    _clear(store)
+    _delete_outcomes(store)
     if len(outcomes) < len(tasks):
         raise MuddypointError(
             f"the job ended, but its work is not in {store}. Every worker must reach the store there."
@@ -56,13 +56,13 @@ def _run(
     return outcomes
 
 
-def _leave(outcome: CourseOutcome, store: Store) -> list[str]:
-    """A runner may repeat a step, and the second time would find nothing changed."""
+def _save_outcome(outcome: CourseOutcome, store: Store) -> list[str]:
+    """The first is kept: a runner may repeat a step, which would then find nothing changed."""
     if store.read_bytes(name := f"{_OUTCOMES}/{state.digest(outcome.course)}.json") is None:
         state.save(store, name, outcome)
     return [] if outcome.problem else [outcome.course]
 
 
-def _clear(store: Store) -> None:
+def _delete_outcomes(store: Store) -> None:
     for name in store.names(_OUTCOMES):
         store.delete(name)

@@ -17,7 +17,7 @@ from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.store import runs
 from muddypoint.store.opening import open_store
 from muddypoint.summarizer.systems import prepare
-from muddypoint.transforms.watching import STOPS, UpdateStore, WatchInputs
+from muddypoint.transforms.watching import LOCAL_STOP_EVENTS, UpdateStore, WatchInputs
 from muddypoint.updating import warm_up
 
 _listeners: dict[str, Callable[[runs.Run], None]] = {}
@@ -50,7 +50,7 @@ def watch(
         record.save(store)
     _listeners[job] = on_update
     if is_local(pipeline):
-        STOPS[job] = stop
+        LOCAL_STOP_EVENTS[job] = stop
     try:
         on_ready()
         with following(subscriptions, config, job, stop, on_update):
@@ -61,7 +61,7 @@ def watch(
         raise
     finally:
         del _listeners[job]
-        STOPS.pop(job, None)
+        LOCAL_STOP_EVENTS.pop(job, None)
     with open_store(config.store, key.fingerprint, on_wait) as store:
         record = runs.reopen(store, job)
         record.finish(store)

@@ -25,19 +25,19 @@ from muddypoint.store.updating import Update
 from muddypoint.updating import in_process
 
 COUNTERS = "muddypoint.watching"
-# By name, for jobs on the embedded engine. A job on a cluster ends by being cancelled.
-STOPS: dict[str, threading.Event] = {}
+# By the job's name, as an event cannot be pickled. A job on a cluster ends by being cancelled.
+LOCAL_STOP_EVENTS: dict[str, threading.Event] = {}
 
 _POLL_SECONDS = 0.25
-_REST_A_SECOND_LISTING = 3
+_IDLE_PAUSE_PER_LISTING_SECOND = 3
 _BUNDLE_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Arrivals:
-    """Files that have come to rest, and new trouble in listing the inputs. `first` marks the first look.
+    """Files that have stopped changing, and new problems in listing them. `first` marks the first poll.
 
-    `listed` has every file there is, if some may have gone since the last look.
+    `listed` has every file there is, if some may have gone since the last poll.
     """
 
     files: list[InputFile]
@@ -72,12 +72,12 @@ class UpdateStore(beam.PTransform):
         return arrivals | "Update" >> beam.FlatMap(update_store, *self._arguments)
 
 
-class _Forever(beam.RestrictionProvider):
+class _EndlessPolls(beam.RestrictionProvider):
     def initial_restriction(self, element: Any) -> OffsetRange:
         return OffsetRange(0, 2**62)
 
     def create_tracker(self, restriction: OffsetRange) -> OffsetRestrictionTracker:
-        return _OneAtATime(restriction)
+        return _NeverShared(restriction)
 
     def restriction_size(self, element: Any, restriction: OffsetRange) -> int:
         return 1
@@ -86,13 +86,13 @@ class _Forever(beam.RestrictionProvider):
         """Nothing is left to drain."""
 
 
-class _OneAtATime(OffsetRestrictionTracker):
+class _NeverShared(OffsetRestrictionTracker):
     def try_split(self, fraction_of_remainder: float) -> Any:
         """Checkpoints only: a second poller would have nothing of its own to do."""
         return None if fraction_of_remainder else super().try_split(0)
 
 
-_POLLS = beam.DoFn.RestrictionParam(_Forever())
+_POLLS = beam.DoFn.RestrictionParam(_EndlessPolls())
 _CLOCK = beam.DoFn.WatermarkEstimatorParam(WalltimeWatermarkEstimator.default_provider())
 
 
@@ -113,7 +113,7 @@ class _Poll(beam.DoFn):
         stop, started, todo = _stop(self._job), time.monotonic(), polls.current_restriction()
         for number in range(todo.start, todo.stop):
             # A cluster needs bundles to end. The embedded engine does not, and grows a little with each.
-            if self._job not in STOPS and time.monotonic() - started > _BUNDLE_SECONDS:
+            if self._job not in LOCAL_STOP_EVENTS and time.monotonic() - started > _BUNDLE_SECONDS:
                 polls.defer_remainder()
                 break
             if not polls.try_claim(todo.stop if stop.is_set() else number):
@@ -122,10 +122,10 @@ class _Poll(beam.DoFn):
             arrivals = self._look()
             # A large inbox is slow to list, so an idle one is listed less often.
             is_idle = not self._settling.expects_more(began)
-            rest = max(_POLL_SECONDS, is_idle * _REST_A_SECOND_LISTING * (time.monotonic() - began))
+            pause = max(_POLL_SECONDS, is_idle * _IDLE_PAUSE_PER_LISTING_SECOND * (time.monotonic() - began))
             if arrivals.files or arrivals.problems or arrivals.listed is not None:
                 yield TimestampedValue(arrivals, time.time())
-            stop.wait(rest)
+            stop.wait(pause)
 
     def _look(self) -> Arrivals:
         listing, known = list_inputs(self._config), self._problems
@@ -139,7 +139,7 @@ class _Poll(beam.DoFn):
 
 
 def _stop(job: str) -> threading.Event:
-    return STOPS.get(job) or threading.Event()
+    return LOCAL_STOP_EVENTS.get(job) or threading.Event()
 
 
 def update_store(arrivals: Arrivals, config: Config, key: Pseudonymizer, job: str) -> Iterator[runs.Run]:

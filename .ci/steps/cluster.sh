@@ -24,4 +24,4 @@ fi
 go_program fake-gcs-server github.com/fsouza/fake-gcs-server@v1.56.1
 go_program prism "github.com/apache/beam/sdks/v2/go/cmd/prism@v$(sed -n 's/^apache-beam==//p' constraints.txt)"
 
-.venv/bin/pytest -m server tests/cluster
+.venv/bin/pytest -m server tests/cluster --ignore tests/cluster/test_dask.py

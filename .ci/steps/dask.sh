@@ -3,4 +3,4 @@
 set -euo pipefail
 
 .venv/bin/pip install --quiet -e ".[dask]"
-.venv/bin/pytest -m server tests/cluster/test_dask.py
+.venv/bin/pytest -m server tests/cluster/test_dask.py tests/summarizer/llm/test_llm_on_dask.py

@@ -16,4 +16,4 @@ if [ ! -f "$SMALL_GGUF" ]; then
     mv "$SMALL_GGUF.part" "$SMALL_GGUF"
 fi
 
-.venv/bin/pytest -m server tests/summarizer/llm
+.venv/bin/pytest -m server tests/summarizer/llm/test_llama_server.py

@@ -74,5 +74,5 @@ def _google(may_ask_machine: bool) -> Any:
 
 
 def _send_at_once(request: Any, **_: Any) -> None:
-    """Objects are small, so asking leave to send one would only cost a round trip."""
+    """Objects are small, so waiting for "100 Continue" would only cost a round trip."""
     del request.headers["Expect"]

@@ -26,7 +26,7 @@ _last_writes_lock = threading.Lock()
 
 
 def find_credentials(may_ask_machine: bool) -> Any:
-    """`google.auth.default` would ask the cloud's metadata address unbidden."""
+    """`google.auth.default` would ask the cloud's metadata address without being told to."""
     if token := os.environ.get("GOOGLE_BEARER_TOKEN"):
         return user.Credentials(token)
     if text := os.environ.get("GOOGLE_SERVICE_ACCOUNT_KEY"):

@@ -35,7 +35,7 @@ def request(scheme: str, operation: str, **parameters: Any) -> dict[str, Any]:
             return reply | {"Body": reply["Body"].read()} if "Body" in reply else reply
         except (exceptions.BotoCoreError, exceptions.ClientError, ConnectionError, ValueError) as error:
             left = deadline - time.monotonic()
-            if left <= 0 or not _may_pass(error):
+            if left <= 0 or not _is_temporary(error):
                 raise _explained(error) from None
         time.sleep(min(left, pause * random.uniform(0.5, 1)))
         pause = min(2 * pause, _LONGEST_PAUSE)
@@ -47,7 +47,7 @@ def _status_and_code(error: Exception) -> tuple[int, str]:
     return error.response["ResponseMetadata"]["HTTPStatusCode"], error.response["Error"].get("Code", "")
 
 
-def _may_pass(error: Exception) -> bool:
+def _is_temporary(error: Exception) -> bool:
     if isinstance(error, _LOST):
         return "CERTIFICATE_VERIFY_FAILED" not in str(error)
     status, code = _status_and_code(error)
