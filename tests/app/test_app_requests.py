@@ -125,6 +125,16 @@ def test_a_course_that_is_only_guessed_from_the_files_name_is_pointed_out(app):
     assert "starts a new course" not in app.upload("read", EXPORT, course="D").text
 
 
+def test_a_course_typed_another_way_is_the_same_course(app):
+    assert app.upload("add", EXPORT, course="c.", lecture="2").json["page"] == app.page
+
+
+def test_a_file_of_several_courses_tells_of_its_concerns(app):
+    rows = b"course,lecture,response\nA,1,heaps\nA,1,I want to kill myself\nB,1,tries\n"
+    (note,) = app.upload("add", rows).json["notes"]
+    assert note.startswith("1 answer flagged") and "kill" not in note
+
+
 def test_a_second_file_of_the_same_name_is_kept_and_explained_without_options(app):
     app.upload("add", EXPORT, "export.csv", course="C")
     other = EXPORT.replace(b"follow the proof of", b"see a use for").replace(

@@ -1,5 +1,7 @@
 """The app's addresses. Its pages extend the static pages' templates."""
 
+from collections.abc import Collection
+
 import flask
 import pydantic
 from flask.typing import ResponseReturnValue
@@ -15,6 +17,7 @@ from muddypoint.report import page_name
 from muddypoint.report.page import page_values
 from muddypoint.report.semester import Semester
 from muddypoint.report.shell import render
+from muddypoint.settings import loosely
 from muddypoint.store.corrections.records import answer_key
 
 MAX_UPLOAD_BYTES = 100_000_000
@@ -43,14 +46,13 @@ def create_app(workspace: Workspace) -> flask.Flask:
 
     @app.post("/read")
     def read() -> bytes:
-        reading = _upload().read(workspace.reading)
-        return render(
-            "reading.html", __package__, reading=reading, known=workspace.courses(), wording=wording
-        )
+        known = workspace.courses()
+        reading = _upload(known).read(workspace.reading)
+        return render("reading.html", __package__, reading=reading, known=known, wording=wording)
 
     @app.post("/add")
     def add() -> ResponseReturnValue:
-        added = workspace.add(_upload())
+        added = workspace.add(_upload(workspace.courses()))
         return {
             "page": page_name(added.courses[0]) if len(added.courses) == 1 else "./",
             "notes": list(map(wording.without_options, added.notes)),
@@ -90,9 +92,13 @@ def create_app(workspace: Workspace) -> flask.Flask:
     return app
 
 
-def _upload() -> Upload:
+def _upload(courses: Collection[str]) -> Upload:
     form, file = flask.request.form, flask.request.files.get("file")
     choices = Choices.model_validate_json(form.get("choices", "{}"))
+    if choices.course and choices.course not in courses:
+        # "stat101" is meant for "STAT 101", and must not start a second course.
+        alike = (name for name in courses if loosely(name) == loosely(choices.course))
+        choices.course = next(alike, choices.course)
     if file:
         return Upload.of_file(file.filename or "", file.read(), choices)
     return Upload.of_paste(form.get("answers", ""), form.get("question", ""), choices)

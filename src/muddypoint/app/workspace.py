@@ -118,6 +118,10 @@ class Workspace:
             notes.append(
                 f"This replaced {counted(run.withdrawn, 'answer')} from an earlier version of the file."
             )
+        # One course leads to its page, which starts with its concerns. Several lead to the list.
+        if run.concerns and len(run.courses) > 1:
+            flagged = counted(run.concerns, "answer")
+            notes.append(f"{flagged} flagged as a concern: see “Read these yourself” on the courses’ pages.")
         if not run.courses:
             notes.append("The store already had all these answers.")
         return Added(
