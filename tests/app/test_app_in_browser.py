@@ -96,6 +96,17 @@ def test_paste_correct_and_undo(served, open_page, expect, axe_findings, answers
     expect(page.locator("#found")).to_contain_text("5 answers")
 
 
+def test_a_corrected_prompt_stays_where_it_was_on_the_screen(served, open_page, expect, answers):
+    page = open_page(served, width=390)
+    paste(page, answers)
+    hide = bullet(page, "French").get_by_role("button", name="Hide")
+    hide.evaluate("button => button.scrollIntoView({block: 'center'})")
+    top = page.locator(".prompt").bounding_box()["y"]
+    hide.click()
+    expect(page.locator(".bullet")).to_have_count(2)
+    assert page.locator(".prompt").bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
 def test_lectures_and_downloads(served, open_page, expect, answers):
     page = open_page(served)
     paste(page, answers)

@@ -25,7 +25,7 @@ function swap(html, origin) {
   const next = new DOMParser().parseFromString(html, "text/html");
   const open = new Set([...document.querySelectorAll("main details[open]")].map(identity));
   const [focus, group, y] = [identity(origin), origin.closest(".prompt")?.dataset.group, scrollY];
-  const corrections = origin.closest("#corrections")?.getBoundingClientRect().top;
+  const top = origin.closest(".prompt, #corrections")?.getBoundingClientRect().top;
   for (const id of ["main", "decks"]) byId(id).replaceChildren(...next.getElementById(id).children);
   lastQuery = "";
   byId("main").classList.remove("searching");
@@ -33,10 +33,11 @@ function swap(html, origin) {
   addTools();
   for (const details of document.querySelectorAll("main details")) details.open = open.has(identity(details));
   scrollChart();
-  // The sections above the corrections may have changed height.
-  scrollTo(0, corrections === undefined ? y : scrollY + byId("corrections").getBoundingClientRect().top - corrections);
   const prompt = [...document.querySelectorAll(".prompt")].find((one) => one.dataset.group === group);
-  const buttons = [...(prompt ?? byId("corrections")).querySelectorAll("button:enabled")];
+  const section = prompt ?? byId("corrections");
+  // Keep the section where it was on the screen, although those above it may have changed height.
+  scrollTo(0, top === undefined ? y : scrollY + section.getBoundingClientRect().top - top);
+  const buttons = [...section.querySelectorAll("button:enabled")];
   const same = buttons.find((button) => identity(button) === focus);
   (same ?? prompt?.querySelector("summary") ?? buttons[0]).focus({ preventScroll: true });
 }
