@@ -7,8 +7,8 @@ TOPICS = {"the chain rule": 5, "photosynthesis in plants": 4, "the French Revolu
 
 @pytest.fixture(scope="session")
 def answers():
-    """Plainly distinct issues, so that any summarizer finds the same three bullets."""
-    endings = ["", " at all", " well", " yet", ", sorry"]
+    """Three unrelated sentences, varied only in punctuation, so that any model makes three bullets."""
+    endings = ["", ".", "!", "...", "!!"]
     return [
         f"I did not understand {topic}{end}" for topic, times in TOPICS.items() for end in endings[:times]
     ]

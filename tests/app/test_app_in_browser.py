@@ -67,7 +67,7 @@ def test_paste_correct_and_undo(served, open_page, expect, axe_findings, answers
     assert axe_findings(page) == []
     page.keyboard.type("Derivatives <i>")
     page.keyboard.press("Enter")
-    expect(page.locator(".issue").first).to_have_text("Derivatives <i>")
+    expect(page.locator(".bullet").first).to_contain_text("Derivatives <i> edited")
 
     bullet(page, "Derivatives").locator("summary").click()
     for place, expected in [("A new bullet", "4431"), ("Nothing to raise", "4331"), ("French", "4421")]:

@@ -277,9 +277,7 @@ def test_corrections_survive_late_answers_renaming_and_another_model(tmp_path, a
     app.correct("rename", "wek1", bullet=app.bullet("French"), label="Mine")
 
     shutil.rmtree(tmp_path / "in/stat101")
-    export(
-        tmp_path / "in/STAT 101/week1.csv", [*answers, "I did not understand the French Revolution either"]
-    )
+    export(tmp_path / "in/STAT 101/week1.csv", [*answers, "I did not understand the French Revolution?"])
     run("nightly", config)
     assert ("STAT 101", "week1", "Mine", 4) in app.table(
         "summaries", "course", "lecture", "phrase", "supporters"
