@@ -135,6 +135,7 @@ def test_typed_lectures(sizes):
         ("2025/stat101/week1.csv", "", "2025/stat101", "week1"),
         ("stat101/Fall 2026/week1.csv", "", "stat101/Fall 2026", "week1"),
         ("Downloads/Genetics (Responses) (1).csv", "times", "Genetics", "2026-03-02"),
+        ("organic/week1.csv", "lectures", "organic", "7"),
         ("Downloads/Genetics_March 10, 2026_14.40.csv", "times", "Genetics", "2026-03-02"),
         ("Downloads/CS 101 week 3.csv", "", "CS 101", "CS 101 week 3"),
         ("teaching/biology.csv", "lectures", "biology", "7"),

@@ -62,7 +62,8 @@ class Place:
             if is_alone and not code and folder == self.folder:
                 return self.stem, by_file[1]
             return (code[0], by_file[1]) if code else by_folder
-        if code or is_catch_all or _says_nothing(folder) or (names_its_lectures and not _says_nothing(own)):
+        may_name_course = names_its_lectures and not (_says_nothing(own) or is_only_a_lecture(own))
+        if code or is_catch_all or _says_nothing(folder) or may_name_course:
             return by_file
         return by_folder
 
