@@ -212,3 +212,44 @@ def test_another_course_that_comes_to_have_a_forgotten_name_keeps_its_answers(ce
     forgotten.unlink()
     centre.night()
     assert centre.sizes() == {"maths/intro l1": 1}
+
+
+def test_files_of_one_name_in_two_courses_are_separate_requests(centre, quick):
+    centre.write("intro/week1.csv", *WEEK)
+    centre.write("chem/week1.csv", "response", "moles", "titration curves")
+    centre.night()
+    assert centre.command("forget", "--file", "intro/week1.csv").exit_code == 0
+    assert centre.command("forget", "--file", "chm/week1.csv").exit_code == 1
+    assert centre.command("forget", "--file", "chem/week1.csv").exit_code == 0
+    assert "give its folder" in centre.command("forget", "--file", "week1.csv", "--undo").stderr
+    centre.command("forget", "--file", "chem/week1.csv", "--undo")
+    centre.night()
+    assert centre.sizes() == {"chem week1": 2}
+
+
+@pytest.mark.parametrize(("words", "left"), [(["--student", "ann"], 3), ([], 0)])
+def test_a_course_may_be_typed_in_another_case(centre, quick, words, left):
+    centre.write("intro/week1.csv", *WEEK)
+    centre.night()
+    centre.command("forget", "--course", "INTRO", "--yes", *words)
+    assert len(texts(centre)) == left
+
+
+@pytest.mark.parametrize("course", ["bio101", "BIO 110"])
+def test_one_term_of_a_file_stays_out_and_keeps_no_other_term_out(centre, quick, course):
+    def export(course, *lectures):
+        rows = (
+            (course, lecture, student, f"{text} in {year}", f"{year}-09-0{lecture} 10:00")
+            for year, lecture in lectures
+            for student, text in CLASS.items()
+        )
+        centre.export("all.csv", list(rows))
+        centre.night()
+
+    export("bio101", (2025, 1), (2026, 1))
+    result = centre.command("forget", "--course", "bio101 (2025-09)")
+    assert "Removed 4 responses from 1 course" in result.stdout
+    export(course, (2025, 1), (2026, 1), (2026, 2))
+    export(course, (2025, 1), (2026, 1), (2026, 2), (2026, 3))
+    assert centre.sizes() == {f"{course} {lecture}": 4 for lecture in (1, 2, 3)}
+    assert "in 2025" not in centre.everything()

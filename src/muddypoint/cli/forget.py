@@ -64,6 +64,8 @@ def forget(
     run, reduced = forgetting.forget(store, targets, in_process(settings, must_finish=True), say_waiting)
     removed = f"{counted(run.forgotten, 'response')} from {counted(len(reduced), 'course')}"
     click.echo(f"Removed {removed}. Later runs leave them out. The input files are unchanged.")
+    if files and not run.forgotten:
+        click.echo("Answers that another file also holds stay. The `copies` column of `responses` names it.")
     show_problems(problems_of(run))
     if run.problems:
         click.get_current_context().exit(PARTIAL)

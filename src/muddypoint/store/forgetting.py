@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from muddypoint.errors import MuddypointError
 from muddypoint.pseudonyms import Pseudonymizer
@@ -19,7 +18,7 @@ from muddypoint.store.forgotten import (
     folder_token,
     student_token,
 )
-from muddypoint.store.history import File
+from muddypoint.store.history import Entry, File
 from muddypoint.store.opening import check_store, open_store
 from muddypoint.store.preview import DraftStore
 from muddypoint.store.purging import clear_cache, offer_of
@@ -44,8 +43,7 @@ class Target:
             raise MuddypointError("name a course, a student or a file, and leave none of them blank")
 
     def token(self, key: Pseudonymizer) -> str:
-        if self.file is not None:
-            return state.digest("file", Vault(key).mark(PurePosixPath(self.file.replace("\\", "/")).name))
+        """For a course or a student. A file has several names: see `_earlier_request`."""
         if self.student is None:
             return course_token(self.course or "")
         return student_token(key.student(self.course or "", self.student))
@@ -58,15 +56,14 @@ def unknown_targets(url: str, targets: Sequence[Target]) -> list[str]:
         return [f"there is no store at {store}"]
     update = Update(DraftStore(url, key.fingerprint), key, Run("forget"))
     courses, unknown = update.history.courses(), []
-    names = {*courses, *(entries[0].part.course for entries in courses.values())}
     for number, target in enumerate(targets, 1):
-        if target.token(key) in update.filing.forgotten.requests:
-            continue
         if target.file is not None:
-            _find_file(update, target.file)
-        elif target.course and target.course not in names:
+            _file_to_forget(update, target)
+        elif _earlier_request(update, target):
+            continue
+        elif target.course and not _courses_named(update, target.course):
             unknown.append(
-                f"{store} has no course named {target.course!r}{nearest_hint(target.course, names)}"
+                f"{store} has no course named {target.course!r}{nearest_hint(target.course, courses)}"
             )
         elif target.student:
             request = _request(update, target)
@@ -87,18 +84,26 @@ def forget(
     with open_store(url, key.fingerprint, on_wait) as store, recording(store, "forget") as run:
         update = Update(store, key, run)
         forgotten, sources = update.filing.forgotten, {file.source for file in update.history.files}
-        courses = set(update.history.courses())
+        courses = update.history.courses()
         for target in targets:
-            forgotten.requests[target.token(key)] = _request(update, target)
+            if target.file is None:
+                forgotten.requests[target.token(key)] = _request(update, target)
+            elif file := _file_to_forget(update, target):
+                _remove_file(update, file, target.latest_only)
         forgotten.is_applied = False
         update.save()
-        gone = courses - update.history.courses().keys()
+        # When one of two terms goes, the other keeps its answers, under the course's plain name.
+        kept = {id(entry.part) for entry in update.history.entries()}
+        lost = courses.keys() - update.history.courses().keys()
+        renamed = {course for course in lost if any(id(entry.part) in kept for entry in courses[course])}
+        gone = lost - renamed
         hidden = sources - {file.source for file in update.history.files} - {""}
         named = {target.course for target in targets if target.course and not target.student}
         erase_from_runs(store, gone | hidden | named, [page for c in gone for page in engine.published(c)])
         update.derive(engine)
-        run.forgotten, run.withdrawn = run.withdrawn, 0
-    return run, update.reduced
+        reduced = [course for course in update.rows_lost if course not in renamed]
+        run.forgotten, run.withdrawn = sum(update.rows_lost[course] for course in reduced), 0
+    return run, reduced
 
 
 def allow_again(url: str, targets: Sequence[Target], on_wait: Callable[[], None] = lambda: None) -> None:
@@ -108,26 +113,48 @@ def allow_again(url: str, targets: Sequence[Target], on_wait: Callable[[], None]
         raise MuddypointError(f"there is no store at {Store(url)}")
     with updating(url, Run("forget"), on_wait=on_wait) as update:
         for target in targets:
-            if update.filing.forgotten.requests.pop(target.token(key), None) is None:
+            if not (token := _earlier_request(update, target)):
                 raise MuddypointError("no such request to forget was made. Give the same options as then.")
+            del update.filing.forgotten.requests[token]
         for file in update.history.files:
             file.stamp = ""
         update.history.save(update.store)
         update.filing.forgotten.save(update.store)
 
 
+def _earlier_request(update: Update, target: Target) -> str | None:
+    """The token under which the same thing was asked before."""
+    requests = update.filing.forgotten.requests
+    if target.file is None:
+        return token if (token := target.token(update.vault.key)) in requests else None
+    place = update.filing.places.of_file(source_name(target.file))
+    names = {_file_token(update.vault, name) for name in (target.file, place)}
+    found = [token for token, request in requests.items() if names & request.tokens]
+    if len(found) > 1:
+        raise MuddypointError(f"several files called {target.file!r} were forgotten; give its folder too")
+    return found[0] if found else None
+
+
+def _courses_named(update: Update, name: str) -> dict[str, list[Entry]]:
+    """A name without a term means all its terms. Case counts only if some course has exactly this name."""
+    courses = update.history.courses()
+    for spelling in (str, str.casefold):
+        if found := {
+            course: entries
+            for course, entries in courses.items()
+            if spelling(name) in (spelling(course), spelling(entries[0].part.course))
+        }:
+            return found
+    return {}
+
+
 def _request(update: Update, target: Target) -> Request:
+    """For a course or a student."""
     key, token = update.vault.key, target.token(update.vault.key)
     request = update.filing.forgotten.requests.get(token) or Request()
-    entries = [
-        entry
-        for course, own in update.history.courses().items()
-        for entry in own
-        if target.course in (None, course, entry.part.course)
-    ]
-    if target.file is not None:
-        _remove_file(update, target, request)
-    elif target.student is not None:
+    courses = _courses_named(update, target.course) if target.course else update.history.courses()
+    entries = [entry for own in courses.values() for entry in own]
+    if target.student is not None:
         request.is_student = True
         # These serve for rows that came without their identities, as from a user's own pipeline.
         names = {entry.part.read_under for entry in entries}
@@ -137,12 +164,30 @@ def _request(update: Update, target: Target) -> Request:
             request.scope |= {course_token(target.course), *(course_token(e.part.course) for e in entries)}
     elif target.course:
         request.is_course = True
-        locations = (update.filing.places.location(entry.file.place) or "" for entry in entries)
-        folders = filter(None, (folder_token(target.course, location) for location in locations))
-        request.tokens |= {token, *folders, any_case_token(target.course)}
+        request.tokens |= {token, any_case_token(target.course), *map(course_token, courses)}
+        for file, _, part in entries:
+            if part.course.casefold() == target.course.casefold():
+                folder = folder_token(part.course, update.filing.places.location(file.place) or "")
+                request.tokens.update([course_token(part.course)], [folder] if folder else [])
+            else:
+                request.scope.add(course_token(part.course))
         for file in update.history.files:
-            file.courses = [course for course in file.courses if course != target.course]
+            file.courses = [course for course in file.courses if course_token(course) not in request.tokens]
     return request
+
+
+def _file_token(vault: Vault, name: str) -> str:
+    return state.digest("file", vault.mark(name.replace("\\", "/")))
+
+
+def _file_to_forget(update: Update, target: Target) -> File | None:
+    """None if it is forgotten already."""
+    try:
+        return _find_file(update, target.file or "")
+    except MuddypointError:
+        if _earlier_request(update, target):
+            return None
+        raise
 
 
 def _find_file(update: Update, name: str) -> File:
@@ -161,14 +206,11 @@ def _find_file(update: Update, name: str) -> File:
     return files[ending[0]]
 
 
-def _remove_file(update: Update, target: Target, request: Request) -> None:
-    try:
-        file = _find_file(update, target.file or "")
-    except MuddypointError:
-        if request.traces:
-            return
-        raise
-    removed = file.versions[-1:] if target.latest_only else file.versions
+def _remove_file(update: Update, file: File, latest_only: bool) -> None:
+    request = update.filing.forgotten.requests.setdefault(_file_token(update.vault, file.source), Request())
+    names = (file.source, file.source.rpartition("/")[2], file.place)
+    request.tokens |= {_file_token(update.vault, name) for name in names}
+    removed = file.versions[-1:] if latest_only else file.versions
     for course, entries in update.history.courses().items():
         theirs = [entry for entry in entries if entry.version in removed]
         rest = [offer_of(update.filing, course, e).outline for e in entries if theirs and e not in theirs]

@@ -48,7 +48,8 @@ class Trace:
 class Request:
     """`tokens` are courses, folders and students that are forgotten wherever they are met.
 
-    `people` are students who are forgotten only in the courses of `scope`.
+    `people` are students who are forgotten only in the courses of `scope`. A request for a course has a
+    `scope` only if it is for one term of it. A request for a file has that file's names as its `tokens`.
     """
 
     tokens: set[str] = field(default_factory=set)
@@ -123,9 +124,9 @@ class Forgotten:
         names |= {course_token(offer.course, offer.term), folder_token(offer.course, offer.location) or ""}
         traces = [trace for trace in request.traces if _is_met_again(trace, request, offer)]
         is_renamed = request.is_course and offer.is_new_course and _is_mostly_of(traces, offer)
-        if is_renamed or not names.isdisjoint(request.tokens):
+        if is_renamed or _is_forgotten_term(request, offer) or not names.isdisjoint(request.tokens):
             if is_renamed and any(trace.outline.resembles(offer.outline) for trace in traces):
-                request.tokens.add(course_token(offer.course, offer.term))
+                _learn_name(request, offer)
             request.is_course = True
             _remember(request, offer, set(offer.outline.texts))
             return set(range(len(offer.rows)))
@@ -181,15 +182,31 @@ def _is_among(identities: dict[str, str], tokens: set[str]) -> bool:
 
 def _is_met_again(trace: Trace, request: Request, offer: Offer) -> bool:
     is_same_bytes = bool(trace.digest) and trace.digest == offer.digest
-    if offer.is_known and not (
-        course_token(offer.course) in request.scope and (request.is_student or is_same_bytes)
-    ):
+    is_in_scope = course_token(offer.course) in request.scope and not request.is_course
+    if offer.is_known and not (is_in_scope and (request.is_student or is_same_bytes)):
         return False
     shared = trace.outline.shared(offer.outline)
     if is_same_bytes and 2 * shared >= min(trace.outline.weight, offer.outline.weight):
         return True
     is_equal = bool(trace.outline.people) and shared == trace.outline.weight == offer.outline.weight
     return is_equal or trace.outline.resembles(offer.outline)
+
+
+def _is_forgotten_term(request: Request, offer: Offer) -> bool:
+    """A term that no column or folder names is known by its days."""
+    if not (request.is_course and course_token(offer.course) in request.scope and offer.outline.days):
+        return False
+    first, last = offer.outline.days
+    spans = (trace.outline.days for trace in request.traces if trace.outline.days)
+    return not offer.term and any(start <= (first + last) // 2 <= end for start, end in spans)
+
+
+def _learn_name(request: Request, offer: Offer) -> None:
+    """Of a forgotten course that has been renamed. One forgotten term must not keep the others out."""
+    if request.scope and not offer.term:
+        request.scope.add(course_token(offer.course))
+    else:
+        request.tokens.add(course_token(offer.course, offer.term))
 
 
 def _is_mostly_of(traces: list[Trace], offer: Offer) -> bool:

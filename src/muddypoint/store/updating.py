@@ -53,7 +53,7 @@ class Update:
         # The courses that hold rows of the inputs that were read, whether or not they changed.
         self.fed: list[str] = []
         self._names: set[str] = set()
-        self.reduced: list[str] = []
+        self.rows_lost: dict[str, int] = {}
         self.left_as_they_were: list[str] = []
 
     def save(self) -> None:
@@ -149,8 +149,9 @@ class Update:
         return {**counts, "withdrawn": 0} if is_split or task.name in self.filing.renamed else dict(counts)
 
     def _record(self, task: Task, outcome: CourseOutcome, engine: Engine) -> None:
-        self.run.count(outcome.counts if self.run.command == "forget" else self.counted(task, outcome.counts))
-        self.reduced += [task.course] if outcome.counts.get("withdrawn") else []
+        self.run.count(self.counted(task, outcome.counts))
+        if lost := outcome.counts.get("withdrawn"):
+            self.rows_lost[task.course] = lost
         self.run.notices += outcome.assumptions
         self.run.failures += outcome.failures
         if outcome.problem:
