@@ -38,6 +38,7 @@ def test_the_readings_or_the_tables_are_enough(centre, quick, read_tables, lost)
         path.unlink()
         old = centre.store.rename(centre.folder / "old")
         shutil.copytree(old / "readings", centre.store / "readings")
+        (centre.store / "corrections").mkdir()
     assert centre.night().status == "done"
     assert read_tables(centre.store, without=("source", "sources", "copies")) == tables
 

@@ -39,10 +39,10 @@ def check_store(store: Store, key_fingerprint: str) -> bool:
     if MARKER in names:
         check_key(store, store.key_fingerprint(), key_fingerprint)
         return True
-    # A copy of a store's readings is enough to make it again.
+    # A backup of the readings, with or without the corrections, is enough to make the store again.
     if "readings" in names and (history := History.load(store)):
         check_key(store, history.key_fingerprint, key_fingerprint)
-        names.remove("readings")
+        names -= {"readings", "corrections"}
     if names - {LOCK, UNFINISHED}:
         raise MuddypointError(
             f"{store} holds other files and is not a muddypoint store. Use a new or empty folder."
