@@ -144,6 +144,67 @@ def test_a_file_in_the_wrong_folder_takes_no_other_with_it(centre, save, run):
     assert centre.sizes() == {"stat101 week1": 6, "bio110 week2": 6}
 
 
+@pytest.mark.parametrize("new_weeks", [(2, 1, 3), (2, 3, 4), (1, 3, 4), (3, 1, 2)])
+def test_weeks_can_be_swapped_or_renumbered(centre, save, run, new_weeks):
+    for week in (1, 2, 3):
+        save(f"week{week}.csv", anonymous(TOPICS[week][: 3 + week]))
+        (centre.inbox / f"stat101/week{week}.csv").rename(centre.folder / f"{week}.csv")
+    for week, new in enumerate(new_weeks, 1):
+        (centre.folder / f"{week}.csv").rename(centre.inbox / f"stat101/week{new}.csv")
+    assert run().withdrawn == 0
+    assert centre.sizes() == {f"stat101 week{new}": 3 + week for week, new in enumerate(new_weeks, 1)}
+
+
+@pytest.mark.parametrize("handle", [shutil.move, shutil.copy])
+@pytest.mark.parametrize(("layout", "lecture"), [(anonymous, "week1"), (stated, "1")])
+def test_a_file_put_away_in_a_subfolder_stays_in_its_course(centre, save, run, handle, layout, lecture):
+    save("week1.csv", layout(ONE))
+    (centre.inbox / "stat101/old").mkdir()
+    handle(centre.inbox / "stat101/week1.csv", centre.inbox / "stat101/old")
+    for config in ("", "timezone = 'UTC'"):
+        centre.configure(config)
+        run()
+        assert centre.sizes() == {f"stat101 {lecture}": 6}
+
+
+def test_a_growing_form_may_reword_its_question(centre, save):
+    save("week1.csv", ["What was muddy?", *ONE])
+    save("week2.csv", ["What was least clear?", *ONE, *TWO])
+    assert centre.sizes() == {"stat101 week1": 6, "stat101 week2": 6}
+
+
+def test_a_class_that_mostly_writes_nothing_loses_no_week(centre, save):
+    habits = ["Nothing", "N/A", "All clear"] * 3
+    for answers in (["skew", "outliers"], ["power", "alpha"]):
+        save("ticket.csv", named(habits + answers))
+    assert centre.sizes() == {"stat101 ticket": 11, "stat101 ticket #2": 11}
+
+
+def test_a_correction_that_replaces_answers_says_so(save):
+    save("week1.csv", named(ONE))
+    [notice] = save("week1.csv", named([*ONE[:5], "histograms"])).notices
+    assert "withdraws 1 answer" in notice and "--keep" in notice
+
+
+def test_a_long_answer_that_is_deleted_does_not_hide_a_correction(centre, save):
+    save("week1.csv", named([*ONE[:4], "I was lost " * 30]))
+    save("week1.csv", named(["histograms", *ONE[1:4]]))
+    assert centre.sizes() == {"stat101 week1": 4}
+
+
+def test_terse_rows_can_be_sorted_and_one_deleted(centre, save):
+    words = ["skew", "power", "alpha", "Nothing", "odds", "bias", "slope", "tails", "means", "Nothing"]
+    save("week1.csv", anonymous(words))
+    save("week1.csv", anonymous(sorted(words)[:-1]))
+    assert centre.sizes() == {"stat101 week1": 9}
+
+
+def test_a_later_section_with_the_same_short_answers_is_no_shift_of_time_zone(centre, save):
+    for clock in ("14:{:02}:17", "16:{:02}:42"):
+        save("form.csv", timed(3, clock=clock))
+    assert centre.sizes().total() == 12
+
+
 @pytest.mark.parametrize("with_store", [True, False])
 def test_a_moved_file_can_still_be_corrected(centre, tmp_path_factory, with_store):
     centre.write("stat101/week1.csv", *anonymous(ONE))

@@ -16,6 +16,7 @@ from muddypoint.store.history import Declared, File
 from muddypoint.store.inbox import InputFile, has_changed
 from muddypoint.store.ordering import natural_key
 from muddypoint.store.readings import read_reading
+from muddypoint.store.renumbering import follow_renumbering
 from muddypoint.store.runs import Run
 from muddypoint.store.selection import EVERYTHING, Selection
 from muddypoint.store.withholding import in_doubt, refusal, tables_of, withhold
@@ -47,6 +48,7 @@ class Intake:
         """`declared` is by source. Known files go first, so that one which was saved over is known to be."""
         placed = [(file, self.place(file)) for file in files]
         placed.sort(key=lambda one: (one[1] not in self.filing.finder.by_place, _in_name_order(one[0].path)))
+        follow_renumbering(self.filing, {place: file for file, place in placed})
         held, unsaved = [], 0
         for file, place in placed:
             if not self.take_one(file, place, declared.get(file.source, ""), may_wait=True):
@@ -96,10 +98,10 @@ class Intake:
         record.rejects = sorted({(r.row, r.reason) for r in rejects}, key=lambda r: (r[0] or 0, r[1]))
         record.is_missing = False
         self.read.append((report.source, replace(record)))
+        self.run.files_read += 1
         if responses and not any(version.parts for version in record.versions):
             self.filing.hide(record)
         else:
-            self.run.files_read += 1
             self.run.sources.append(record.source)
         return True
 

@@ -16,9 +16,12 @@ _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{2}")
 
 
 def weight(wordings: Iterable[str]) -> int:
-    """How much these answers say. Each different one counts once, so a pile of "Nothing" weighs little."""
+    """How unlikely these answers are to recur by chance: about their number of words.
+
+    Equal answers count once, so a pile of "Nothing" weighs little. An essay weighs no more than a sentence.
+    """
     return sum(
-        2 + text.count(" ") + (0 if text.isascii() else len(_UNSPACED.findall(text)))
+        min(TELLING, 2 + text.count(" ") + (0 if text.isascii() else len(_UNSPACED.findall(text))))
         for text in set(wordings)
     )
 

@@ -1,5 +1,6 @@
 """Know a file again after it was renamed or moved, and a course after it got another name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from muddypoint.store.vault import Vault
 
 # An answer that so many files hold tells nothing of any.
 _TOO_COMMON = 100
+_ARCHIVE = re.compile(r"[\W_]*(?:old|archived?|backups?|done|processed|previous)", re.I)
 
 
 class Finder:
@@ -77,11 +79,13 @@ class Finder:
         return next((one for one in found if self._is_no_chance(one[0], new, drafts)), None)
 
     def original_course(self, draft: Draft, file: File) -> str:
-        """Where paths name courses, "stat101 (1)" is none of its own if it copies "stat101"."""
+        """A folder such as "stat101 (1)" or "stat101/old" is no new course if it holds stat101's answers."""
+        is_archive = bool(_ARCHIVE.fullmatch(_base(draft.course)))
         for entry in self._sharing_answers(draft):
             course = entry.part.course
-            if course != draft.course and entry.file is not file and entry.version.course_from_path:
-                is_copy = is_renaming(course, draft.course) and not self._places.is_gone(entry.file.place)
+            if course != draft.course and entry.version.course_from_path:
+                is_elsewhere = entry.file is not file and not self._places.is_gone(entry.file.place)
+                is_copy = is_archive or (is_elsewhere and is_renaming(course, draft.course))
                 if is_copy and self._is_in(entry, draft, may_have_more=True):
                     return course
         return draft.course

@@ -1,6 +1,6 @@
 """Go through a course's exports in order of arrival, and keep each answer once."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from muddypoint.store.answers.blocks import Answer, Block, Export
@@ -55,7 +55,7 @@ class Collection:
         for new, home in homes.items():
             self._keep(new, arrival.found[new], home, links[new])
         for old in corrected:
-            self._withdraw(old, export, arrival.claimed, droppable)
+            self._withdraw(old, export, arrival, droppable)
 
     def _candidates(self, new: Block, own: list[Block]) -> list[Block]:
         found = {
@@ -83,11 +83,12 @@ class Collection:
         for key in {*_said(block), *((_ANYONE, wording) for wording in block.wordings)}:
             self._by_wording[key].append(block)
 
-    def _withdraw(self, old: Block, export: Export, claimed: set[Answer], droppable: set[Answer]) -> None:
+    def _withdraw(self, old: Block, export: Export, arrival: "_Arrival", droppable: set[Answer]) -> None:
         """Take back what a correction dropped, from the file and from its copies that are gone."""
-        dropped, wordings = 0, {wording for block in export.blocks.values() for wording in block.wordings}
+        dropped = arrival.replaced[old]
+        wordings = {wording for block in export.blocks.values() for wording in block.wordings}
         for answer in old.answers:
-            if answer in claimed:
+            if answer in arrival.claimed:
                 answer.holders.pop(old, None)
             elif old in answer.holders and answer in droppable and not _is_left_behind(answer, old, export):
                 for block in {old} | answer.copies:
@@ -113,13 +114,17 @@ class _Arrival:
     def __init__(self, export: Export) -> None:
         self.found: dict[Block, dict[int, Answer]] = {block: {} for block in export.blocks.values()}
         self.claimed: set[Answer] = set()
+        # For each corrected block, how many of its answers now have quite another text.
+        self.replaced: Counter[Block] = Counter()
 
     def link(self, pairing: Pairing, kind: Relation) -> bool:
         """False if all that the two share is known to be other answers."""
         is_empty = not pairing.pairs
         pairing = self._among_the_rest(pairing)
         if kind == Relation.CORRECTION:
+            alike = len(pairing.pairs)
             pairing.add_replaced()
+            self.replaced[pairing.old] += len(pairing.pairs) - alike
         for j, i in pairing.pairs.items():
             answer = self._claim(pairing, j, i)
             answer.copies.add(pairing.new)

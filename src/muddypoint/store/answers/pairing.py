@@ -1,7 +1,7 @@
 """Find the rows of two blocks that could be the same answer."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 from datetime import timedelta
 from math import ceil
@@ -39,6 +39,7 @@ class Pairing:
             is_reread and old.students.isdisjoint(new.students)
         )
         self.is_timed = old.has_clock and new.has_clock
+        self._may_reword_question = self.is_same_file or _is_asked_in_other_words(old, new)
         self.pairs: dict[int, int] = {}
         self._taken = taken
         if not self._are_apart():
@@ -81,7 +82,9 @@ class Pairing:
         if self.is_named or self.is_timed:
             return True
         sentences = (text for j in self.exact if weight([text := self.new.wordings[j]]) > _PHRASE)
-        is_sorted_again = len(self.pairs) == len(self.old.rows) == len(self.new.rows)
+        sizes = (len(self.old.rows), len(self.new.rows))
+        edits_allowed = max(1, min(sizes) // 10) if self.is_same_file else 0
+        is_sorted_again = sum(sizes) - 2 * len(self.pairs) <= edits_allowed
         return is_sorted_again or weight(sentences) >= TELLING or self._keeps_order()
 
     @property
@@ -127,9 +130,9 @@ class Pairing:
         return all(row.is_named for row in self.new.rows)
 
     def _asked(self, block: Block, i: int) -> tuple[str, str]:
-        """The prompt and the student, where they can be compared. A file may reword its own question."""
+        """The prompt and the student, where they can be compared."""
         row = block.rows[i]
-        is_renamed = self.is_same_file and not (
+        is_renamed = self._may_reword_question and not (
             row.prompt in self.old.prompts and row.prompt in self.new.prompts
         )
         return "" if is_renamed else row.prompt, row.student if self.is_named and row.is_named else ""
@@ -144,7 +147,10 @@ class Pairing:
 
     def _is_near(self, i: int, j: int) -> bool:
         one, other = self.old.rows[i].submitted_at, self.new.rows[j].submitted_at
-        return not (one and other) or abs(one - other) < (_ZONE_SHIFT if self.is_timed else _DAY)
+        if not (one and other):
+            return True
+        have_other_seconds = one.second and other.second and one.second != other.second
+        return not have_other_seconds and abs(one - other) < (_ZONE_SHIFT if self.is_timed else _DAY)
 
     def _is_masked(self, i: int, j: int) -> bool:
         """Whether the new text is the old one with more of it masked."""
@@ -165,3 +171,12 @@ class Pairing:
         return (
             bool(is_alike) and self._minute(self.old, i) == self._minute(self.new, j) and self._is_near(i, j)
         )
+
+
+def _is_asked_in_other_words(old: Block, new: Block) -> bool:
+    """Whether nearly all the answers to a question that only one has are under another in the other."""
+    if old.prompts <= new.prompts or new.prompts <= old.prompts:
+        return False
+    both = old.prompts & new.prompts
+    before, after = (Counter(row.wording for row in b.rows if row.prompt not in both) for b in (old, new))
+    return weight(before & after) >= max(TELLING, NEARLY_ALL * min(weight(before), weight(after)))

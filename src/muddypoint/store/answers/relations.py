@@ -30,7 +30,8 @@ def revises(new: Export, old: Export) -> bool:
     shared = before & after
     if 2 * shared.total() < len(old.rows) or weight(text for _, text in shared) < TELLING:
         return False
-    return Pairing(Block(old, "", old.rows), Block(new, "", new.rows)).is_beyond_chance
+    pairing = Pairing(Block(old, "", old.rows), Block(new, "", new.rows))
+    return 2 * len(pairing.pairs) >= len(old.rows) and pairing.is_beyond_chance
 
 
 def relation(pairing: Pairing, revised: Export | None) -> Relation:
@@ -97,9 +98,18 @@ def _mostly_repeats(pairing: Pairing) -> bool:
     if rows == len(old.rows) or (pairing.is_timed and 2 * rows >= min(len(old.rows), len(new.rows))):
         return True
     shared = weight(old.wordings[i] for i in pairing.pairs.values())
-    if 2 * rows >= len(old.rows) and 3 * shared >= old.weight and shared >= _SOME:
+    is_half = 2 * rows >= len(old.rows) and 3 * shared >= old.weight and shared >= _SOME
+    if is_half and not _shares_only_common_answers(pairing):
         return True
     return pairing.share(new) >= NEARLY_ALL and pairing.weight >= TELLING
+
+
+def _shares_only_common_answers(pairing: Pairing) -> bool:
+    """Most of a class may write "Nothing" every week. A correction also keeps what only one of them wrote."""
+    counts = Counter(pairing.old.wordings)
+    unique = {i for i, text in enumerate(pairing.old.wordings) if counts[text] == 1}
+    is_cut_down = len(pairing.pairs) == len(pairing.new.rows)
+    return not is_cut_down and len(unique) > 1 and unique.isdisjoint(pairing.pairs.values())
 
 
 def _restates(pairing: Pairing, is_file_revised: bool) -> bool:
