@@ -42,6 +42,15 @@ def test_a_setting_that_misses_stops_that_course_alone(centre, table, column, ne
     assert "in stat 101" not in centre.everything()
 
 
+def test_a_name_that_fits_in_one_course_must_fit_in_each_that_gives_it(centre):
+    export(centre, "BIO 101")
+    export(centre, "STAT 101", "course,What was confusing?,Other personal matters")
+    tables = (f'[courses."{name}"]\nignore_columns = "Anything private?"' for name in ("BIO 101", "STAT 101"))
+    centre.configure("\n".join(tables))
+    assert centre.night().status == "partial"
+    assert "secret" not in centre.everything() and centre.sizes().total() == 3
+
+
 def test_a_course_with_no_files_yet_or_a_week_without_the_question_stops_nothing(centre):
     centre.write("A.csv", "course,What was confusing?", "STAT 101,box plots")
     export(centre, "STAT 101")

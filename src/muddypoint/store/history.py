@@ -88,12 +88,12 @@ class Entry(NamedTuple):
 
 @dataclass(slots=True)
 class History:
-    """`ignored` marks the names in `ignore_columns`, and the courses' tables, that have matched something."""
+    """`matched_settings` are digests of the withholding settings that have fitted some file."""
 
     key_fingerprint: str
     files: list[File] = field(default_factory=list)
     last_number: int = 0
-    ignored: list[str] = field(default_factory=list)
+    matched_settings: list[str] = field(default_factory=list)
     is_migrating: bool = False
 
     @staticmethod

@@ -19,7 +19,7 @@ from muddypoint.store.readings import read_reading
 from muddypoint.store.renumbering import follow_renumbering
 from muddypoint.store.runs import Run
 from muddypoint.store.selection import EVERYTHING, Selection
-from muddypoint.store.withholding import in_doubt, refusal, tables_of, withhold
+from muddypoint.store.withholding import in_doubt, matched_by, refusal, withhold
 
 # A stopped run need not read again more than this.
 _BYTES_BETWEEN_SAVES = 20_000_000
@@ -66,19 +66,15 @@ class Intake:
         content, contents = self._read(file)
         history, mark = self.filing.history, self.filing.vault.mark
         meant = sorted({response.course for response in contents.responses})
-        tables = filter(None, tables_of(contents.report, meant, self.options).values())
-        matched = (*contents.report.ignored, *(f"[{table}]" for table in tables))
-        history.ignored = sorted({*history.ignored, *map(mark, matched)})
+        matched = map(mark, matched_by(contents, self.options))
+        history.matched_settings = sorted({*history.matched_settings, *matched})
         self.courses.update(meant)
-        if reason := refusal(contents, self.options, self._has_matched):
-            if may_wait:
-                return False
-            contents = _unusable(contents.report.source, reason)
-        if doubted := in_doubt(contents, self.options, lambda table: self._has_matched(f"[{table}]")):
-            if may_wait:
-                return False
-            self.run.notices += [notice for notice in doubted.values() if notice not in self.run.notices]
-        responses, rejects, report = contents
+        reason = refusal(contents, self.options, self._has_matched)
+        doubted = {} if reason else in_doubt(contents, self.options, self._has_matched)
+        if may_wait and (reason or doubted):
+            return False
+        self.run.notices += [notice for notice in doubted.values() if notice not in self.run.notices]
+        responses, rejects, report = _unusable(contents.report.source, reason) if reason else contents
         responses = [r for r in responses if (r.course, r.prompt) not in doubted] if doubted else responses
         report = replace(report, source=source or report.source)
         if report.error:
@@ -131,8 +127,8 @@ class Intake:
         self.run.forgotten += self.filing.left_out - before
         return record
 
-    def _has_matched(self, name: str) -> bool:
-        return self.filing.vault.mark(name) in self.filing.history.ignored
+    def _has_matched(self, setting: str) -> bool:
+        return self.filing.vault.mark(setting) in self.filing.history.matched_settings
 
     def _stamp(self, file: InputFile) -> str:
         """A file that was taken in part counts as seen only by runs that take the same part."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import PurePosixPath
 
 from muddypoint.errors import SetupError
-from muddypoint.reading import FileContents, FileReport, ReadOptions
+from muddypoint.reading import FileContents, ReadOptions
 from muddypoint.reading.ignoring import matches, unmatched
 from muddypoint.reading.options import CourseOptions
 from muddypoint.settings import LLM, Settings
@@ -17,20 +17,31 @@ _TYPO_LIKENESS = 0.7
 _FOLDERS_ASKED = 2
 
 
+def matched_by(contents: FileContents, options: ReadOptions) -> set[str]:
+    """The courses' tables, and the names in `ignore_columns`, that fit this file."""
+    report, courses = contents.report, {response.course for response in contents.responses}
+    tables = set(_tables_of(report.source, courses, options).values())
+    names = {_setting(options, table, name) for table in tables or [None] for name in report.ignored}
+    return names | {_setting(options, table) for table in tables if table}
+
+
 def refusal(contents: FileContents, options: ReadOptions, has_matched: Callable[[str], bool]) -> str | None:
-    """Why the file must not be stored. `has_matched`: a name in `ignore_columns` fitted some other file."""
+    """Why the file must not be stored. `has_matched` says whether any file was `matched_by` a setting."""
     responses, _, report = contents
     if not responses or not (options.courses or options.ignore_columns):
         return None
     prompts = {(response.course, response.prompt) for response in responses}
     path = PurePosixPath(report.source.replace("\\", "/"))
     folders = path.parent.parts[::-1]
-    for course, table in tables_of(report, sorted({course for course, _ in prompts}), options).items():
+    for course, table in _tables_of(
+        report.source, sorted({course for course, _ in prompts}), options
+    ).items():
         for name, nearest in unmatched(options.for_course(table or "").ignore_columns, [report]).items():
-            if not has_matched(name):
+            if not has_matched(_setting(options, table, name)):
                 return (
-                    f"ignore_columns names {name!r}, which is no column of any file; the nearest here is "
-                    f"{nearest!r}. The file is not read until the name is corrected or removed"
+                    f"ignore_columns names {name!r}, which is no column of any file that it applies to; "
+                    f"the nearest here is {nearest!r}. The file is not read until the name is corrected "
+                    "or removed"
                 )
         own = {prompt for other, prompt in prompts if other == course}
         for other, settings in options.courses.items() if table is None else ():
@@ -58,19 +69,17 @@ def check_kept_from_llm(settings: Settings, courses: Collection[str]) -> None:
                 )
 
 
-def tables_of(report: FileReport, courses: Iterable[str], options: ReadOptions) -> dict[str, str | None]:
-    """For each of a file's courses, the name of the config's table that applies."""
-    folders = PurePosixPath(report.source.replace("\\", "/")).parent.parts[::-1]
-    return {c: next(filter(None, map(options.table_name, (c, *folders))), None) for c in courses}
-
-
 def in_doubt(
-    contents: FileContents, options: ReadOptions, has_applied: Callable[[str], bool]
+    contents: FileContents, options: ReadOptions, has_matched: Callable[[str], bool]
 ) -> dict[tuple[str, str], str]:
     """The (course, prompt) pairs that a table which fits no course may be meant for, each with a notice."""
-    idle = {t: own for t, own in options.courses.items() if own.ignore_columns and not has_applied(t)}
+    idle = {
+        table: own
+        for table, own in options.courses.items()
+        if own.ignore_columns and not has_matched(_setting(options, table))
+    }
     prompts = {(response.course, response.prompt) for response in contents.responses} if idle else set()
-    tables = tables_of(contents.report, {course for course, _ in prompts}, options)
+    tables = _tables_of(contents.report.source, {course for course, _ in prompts}, options)
     return {
         (course, prompt): f'{prompt!r} is kept out of {course}, as [courses."{table}"] fits no course yet. '
         f'Correct its name. If it is for another course, add an empty [courses."{course}"].'
@@ -85,7 +94,7 @@ def withhold(file: File, options: ReadOptions, is_read: bool) -> None:
     for version in file.versions:
         for part in version.parts:
             course = options.course_of(file.source) or part.course
-            table = tables_of(FileReport(file.source), [course], options)[course]
+            table = _tables_of(file.source, [course], options)[course]
             names = options.for_course(table or "").ignore_columns
             part.withheld = [] if is_read and version is file.versions[-1] else list(names)
 
@@ -96,6 +105,18 @@ def published(rows: list[ReadRow], part: Part) -> list[ReadRow]:
         return rows
     hidden = {p for p in {row.prompt for row in rows} if any(matches(name, p) for name in part.withheld)}
     return [row for row in rows if row.prompt not in hidden]
+
+
+def _tables_of(source: str, courses: Iterable[str], options: ReadOptions) -> dict[str, str | None]:
+    """For each of a file's courses, the name of the config's table that applies."""
+    folders = PurePosixPath(source.replace("\\", "/")).parent.parts[::-1]
+    return {c: next(filter(None, map(options.table_name, (c, *folders))), None) for c in courses}
+
+
+def _setting(options: ReadOptions, table: str | None, name: str = "") -> str:
+    """Names a table, or a name in `ignore_columns`. One course's match does not vouch for another's."""
+    is_own = table and (not name or name in options.courses[table].ignore_columns)
+    return f"[{table}]{name}" if is_own else name
 
 
 def _withholds(settings: CourseOptions, prompts: Collection[str]) -> bool:
