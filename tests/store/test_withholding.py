@@ -51,6 +51,17 @@ def test_a_name_that_fits_in_one_course_must_fit_in_each_that_gives_it(centre):
     assert "secret" not in centre.everything() and centre.sizes().total() == 3
 
 
+def test_the_ignored_questions_of_the_config_a_course_and_a_flag_add_up(centre):
+    header = f"{HEADER},Any complaints?,What did you like?"
+    centre.write("a.csv", header, "STAT 101,box plots,my secret is debt,the room is cold,the coin demo")
+    centre.configure('ignore_columns = "private"\n[courses."STAT 101"]\nignore_columns = "complaints"')
+    centre.night()
+    assert sorted(row["text"] for row in centre.rows("responses")) == ["box plots", "the coin demo"]
+    words = [centre.inbox, "--out", centre.store, "--config", centre.config, "--ignore-column", "you like"]
+    assert CliRunner().invoke(cli, ["summarize", *map(str, words)]).exit_code == 0
+    assert [row["text"] for row in centre.rows("responses")] == ["box plots"]
+
+
 def test_a_course_with_no_files_yet_or_a_week_without_the_question_stops_nothing(centre):
     centre.write("A.csv", "course,What was confusing?", "STAT 101,box plots")
     export(centre, "STAT 101")

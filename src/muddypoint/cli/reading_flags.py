@@ -47,7 +47,7 @@ def reading_flags(command: Command) -> Command:
 
 
 def read_options(config: str | None = None, **flags: Any) -> "ReadOptions":
-    """A flag wins over the config, even over a course's own table."""
+    """A flag wins over the config, even over a course's own table. Ignored columns add up."""
     from muddypoint.config import load_read_options
     from muddypoint.reading import ReadOptions
 
@@ -61,8 +61,14 @@ def read_options(config: str | None = None, **flags: Any) -> "ReadOptions":
     if config is None:
         return options
     keys = load_read_options(config).model_dump(exclude_unset=True)
+    if "ignore_columns" in given:
+        given["ignore_columns"] = (*keys.get("ignore_columns", ()), *given["ignore_columns"])
     courses = {
-        course: {name: value for name, value in own.items() if name not in given}
+        course: {
+            name: value
+            for name, value in own.items()
+            if name not in given or (name == "ignore_columns" and value)
+        }
         for course, own in keys.get("courses", {}).items()
     }
     return ReadOptions(**keys | given | {"courses": courses})

@@ -124,7 +124,11 @@ class ReadOptions(_Overrides):
         """These options with that course's own table laid over them."""
         own = self.courses.get(self.table_name(course) or course)
         names = own.model_fields_set - {"files"} if own else ()
-        return self.model_copy(update={name: getattr(own, name) for name in names}) if names else self
+        update = {name: getattr(own, name) for name in names}
+        if own and own.ignore_columns:
+            # Leaving out one more question must not publish those that every course leaves out.
+            update["ignore_columns"] = tuple(dict.fromkeys((*self.ignore_columns, *own.ignore_columns)))
+        return self.model_copy(update=update) if update else self
 
     def table_name(self, course: str) -> str | None:
         """The key in `courses` that applies to a course. "STAT101" does to "stat 101"."""
