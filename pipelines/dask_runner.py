@@ -22,14 +22,16 @@ def load() -> None:
         raise MuddypointError('Dask needs the extra. In a clone, run: pip install ".[dask]"') from None
 
 
-def check_cluster(options: PipelineOptions) -> None:
-    """Without one, Dask would start a cluster for each job, with a web server on every interface."""
+def check_options(options: PipelineOptions) -> None:
+    """With no cluster named, Dask would start one for each job, with a web server on every interface."""
     import dask
 
     chosen = options.get_all_options()
     named_elsewhere = dask.config.get("scheduler-address", None)
     if not (chosen["address"] or chosen["scheduler_file"] or named_elsewhere):
         raise MuddypointError("name the Dask cluster with --dask_client_address or --dask_scheduler_file")
+    if (chosen["npartitions"] or 0) < 0:
+        raise MuddypointError(f"--dask_npartitions must be positive; got {chosen['npartitions']}")
 
 
 def is_used(pipeline: beam.Pipeline) -> bool:

@@ -30,7 +30,7 @@ def new_pipeline(flags: Sequence[str] = ()) -> beam.Pipeline:
     elif runner == "dask":
         dask_runner.load()
         options = PipelineOptions([*flags, f"--runner={dask_runner.NAME}"])
-        dask_runner.check_cluster(options)
+        dask_runner.check_options(options)
     # Beam would run `pip freeze` for each job that it submits, and complain where there is no pip.
     options.view_as(DebugOptions).add_experiment("disable_logging_submission_environment")
     try:

@@ -79,9 +79,11 @@ def test_both_workers_summarize_one_course_into_a_local_runs_tables(dask, succee
     assert max(map(len, workers.values())) == 2
 
 
-def test_no_cluster_is_started_unasked():
+def test_a_missing_cluster_or_a_wrong_number_of_partitions_is_refused(dask):
     with pytest.raises(MuddypointError, match="name the Dask cluster"):
         new_pipeline(["--runner=DaskRunner"])
+    with pytest.raises(MuddypointError, match="must be positive"):
+        new_pipeline([*dask[0], "--dask_npartitions=-1"])
 
 
 def test_a_worker_s_failure_ends_the_job_and_quotes_no_student(dask):

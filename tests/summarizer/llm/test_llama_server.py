@@ -60,10 +60,8 @@ def test_the_server_holds_the_model_to_each_schema(llama):
     found = server.ask(prompts.find(key.prompt, passages, most=2))
     assert list(json.loads(found.text)) == ["issues", "nothing", "other"]
     assert found.usage.llm_input_tokens > 200
-    assigned = json.loads(
-        server.ask(prompts.assign(key.prompt, passages, {'"Base" cases': "recursion"})).text
-    )
-    assert {issue["label"] for issue in assigned["issues"]} <= {'"Base" cases'}
+    assigned = json.loads(server.ask(prompts.assign(key.prompt, passages, {"Base cases": "recursion"})).text)
+    assert {issue["label"] for issue in assigned["issues"]} <= {"Base cases"}
 
     too_long = [Passage(f"{n} " + "recursion " * 60, set()) for n in range(60)]
     assert server.ask(prompts.find(key.prompt, too_long, most=2)) == ("", Usage())

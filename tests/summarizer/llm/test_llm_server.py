@@ -12,6 +12,7 @@ from muddypoint.records import Failed
 from muddypoint.settings import Settings
 
 KEY = "sk-a-secret-key"
+CONCERN = "I feel hopeless and have been thinking about killing myself."
 
 
 def error(status, message="", **headers):
@@ -40,7 +41,7 @@ def test_only_masked_answers_and_the_prompt_are_sent(server, answers, monkeypatc
 
 
 def test_a_flagged_concern_is_never_sent(server, answers):
-    summary = server.summarize([*answers, "I feel hopeless and have been thinking about killing myself."])
+    summary = server.summarize([*answers, CONCERN])
     assert summary.concern_ids == {str(len(answers))}
     assert "hopeless" not in server.asked[0].message
 
@@ -124,6 +125,24 @@ def test_a_server_without_schemas_or_temperature_is_asked_without(server, answer
     server.greet, server.models = greet, ["campus-model:latest"]
     assert server.summarize(answers).system == "llm"
     assert server.asked[0].body["response_format"] == {"type": "json_object"}
+
+
+@pytest.mark.parametrize("label", ['"Tail" recursion', r"\n in recursion"])
+def test_no_label_puts_an_escaped_character_in_a_schema(server, answers, counts, label):
+    def reply(asked):
+        if "\\" in json.dumps(asked.body["response_format"]):
+            return error(500, x_should_retry="false")
+        return json.dumps(asked.sorted()).replace('"How recursion stops"', json.dumps(label))
+
+    server.reply = reply
+    assert counts(server.summarize(answers, llm_batch=7)) == {label: 6, "Pointer arithmetic": 4}
+
+
+def test_an_unforeseen_error_still_gives_the_embedded_summary_and_its_concerns(server, answers, monkeypatch):
+    monkeypatch.setattr("muddypoint.summarizer.llm.sorting.read_reply", lambda text, *_: int(text))
+    summary = server.summarize([*answers, CONCERN])
+    assert "unexpected ValueError" in summary.reason
+    assert (bool(summary.bullets), summary.concern_ids) == (True, {str(len(answers))})
 
 
 def test_a_retry_waits_as_long_as_the_server_asks(server, answers):

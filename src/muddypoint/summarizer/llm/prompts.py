@@ -113,7 +113,9 @@ def _schema(count: int, most: int, labels: Sequence[str] = ()) -> dict[str, Any]
     number = {"type": "integer", "minimum": _NUMBERS[0], "maximum": _NUMBERS[-1]}
     numbers = {"type": "array", "items": number, "maxItems": count}
     if labels:
-        issue = _object(label={"type": "string", "enum": labels}, answers=numbers)
+        # Some servers, such as Ollama, refuse a schema with an escaped character in a string.
+        is_plain = all(_quoted(label) == f'"{label}"' for label in labels)
+        issue = _object(label={"type": "string", **({"enum": labels} if is_plain else {})}, answers=numbers)
     else:
         stance = {"type": "string", "enum": get_args(Stance)}
         issue = _object(

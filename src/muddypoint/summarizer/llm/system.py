@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Self
 
+from muddypoint.errors import SetupError
 from muddypoint.records import Failed, Group, Summary, Usage
 from muddypoint.settings import LLM, Settings
 from muddypoint.summarizer import default
@@ -68,16 +69,16 @@ class LlmSystem(System[Answered, Answered, Answered]):
             if not sorting.issues and any(bullet.supporters > 1 for bullet in embedded.bullets):
                 sorter.doubted += sorter.asked
                 raise Unavailable("the language model found no issue, though students share some")
-        except Unavailable as error:
+            bullets = make_bullets(sorting.issues, reading, self.settings.bullets)
+        except SetupError:
+            raise
+        except Exception as error:
             asker.discard(sorter.doubted)
             return Answered(Failed.with_stand_in(embedded, error, Usage.total(asker.usages)))
         raising = set(reading.passages).difference(sorting.nothing)
         nothing_ids = {place.response_id for passage in sorting.nothing for place in passage.places}
         nothing_ids -= {place.response_id for passage in raising for place in passage.places}
-        bullets, usage = (
-            make_bullets(sorting.issues, reading, self.settings.bullets),
-            Usage.total(asker.usages),
-        )
+        usage = Usage.total(asker.usages)
         return Answered(
             Summary(group, bullets, frozenset(nothing_ids), LLM, model, concern_ids=concerns, usage=usage)
         )
@@ -89,6 +90,7 @@ def load(settings: Settings, model: ModelFolder) -> LlmSystem:
 
 def _server(settings: Settings) -> Server:
     """Courses that name the same server and model share its limit on requests."""
+    # The settings are the cache's key, so those that a Server does not read are given fixed values.
     shared = replace(settings, model=None, encoder=None, bullets=1, llm_context=2048, llm_batch=5)
     with _CONNECTING:
         return _connect(shared, os.environ.get(settings.llm_key_variable, "").strip())
