@@ -19,7 +19,7 @@ from muddypoint.cli.main import cli
 from muddypoint.records import Group, GroupKey, Response, Usage
 from muddypoint.settings import Settings
 from muddypoint.summarizer.llm import prompts
-from muddypoint.summarizer.llm.passages import Passage, Reading
+from muddypoint.summarizer.llm.passages import MaskedGroup, Passage
 from muddypoint.summarizer.llm.server import Server
 
 pytestmark = pytest.mark.server
@@ -53,7 +53,7 @@ def is_ready(port):
 def test_the_server_holds_the_model_to_each_schema(llama):
     key = GroupKey("", "", "What was confusing?")
     group = Group.of(key, (Response(*key, text, text, text) for text in ANSWERS[:3]))
-    passages = Reading.of(group, set(), set()).passages
+    passages = MaskedGroup.of(group, set(), set()).passages
     server = Server(Settings("llm", **llama), KEY)
     assert server.greet().llm_requests == 1
 

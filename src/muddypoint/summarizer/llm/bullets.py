@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 
 from muddypoint.records import Bullet, Mention
 from muddypoint.summarizer.labels.quotes import Quotable, choose_quotes
-from muddypoint.summarizer.llm.passages import Reading
+from muddypoint.summarizer.llm.passages import MaskedGroup
 from muddypoint.summarizer.llm.replies import LINK_OR_MASK, Issue, as_label
 from muddypoint.text.sentences import sentence_spans
 
@@ -16,10 +16,10 @@ _COMFORTABLE_CHARACTERS = 140
 _QUOTED_MEMBERS = 50
 
 
-def make_bullets(issues: Sequence[Issue], reading: Reading, most: int) -> tuple[Bullet, ...]:
+def make_bullets(issues: Sequence[Issue], masked: MaskedGroup, most: int) -> tuple[Bullet, ...]:
     """The most students come first, and ties keep the model's order."""
     largest = sorted(issues, key=lambda issue: -issue.students)[:most]
-    return tuple(_bullet(rank, issue, reading) for rank, issue in enumerate(largest, 1))
+    return tuple(_bullet(rank, issue, masked) for rank, issue in enumerate(largest, 1))
 
 
 def students_label(issue: Issue) -> str:
@@ -35,11 +35,11 @@ def excerpt(text: str, characters: int, words: int | None = None) -> str:
     return kept if kept.split() == text.split() else f"{kept}…"
 
 
-def _bullet(rank: int, issue: Issue, reading: Reading) -> Bullet:
-    label, shared = reading.stems(issue.label), _shared(issue)
+def _bullet(rank: int, issue: Issue, masked: MaskedGroup) -> Bullet:
+    label, shared = masked.stems(issue.label), _shared(issue)
 
     def fit(sentence: str) -> tuple[int, int]:
-        stems = reading.stems(sentence)
+        stems = masked.stems(sentence)
         return len(stems & label), sum(shared[stem] for stem in stems)
 
     found = {member: [_sentence(place, fit) for place in member.places] for member in issue.members}
@@ -49,10 +49,10 @@ def _bullet(rank: int, issue: Issue, reading: Reading) -> Bullet:
         rival = mentions.get(mention.response_id)
         mentions[mention.response_id] = max(rival, mention, key=lambda m: fit(m.text)) if rival else mention
     best = found.get(issue.best, next(iter(found.values())))[0].text
-    point = best if len(best) <= _LONGEST_QUOTE and reading.stems(best) - label else None
+    point = best if len(best) <= _LONGEST_QUOTE and masked.stems(best) - label else None
     sentences = [places[0].text for places in found.values()][:_QUOTED_MEMBERS]
-    said = label | reading.stems(point or "")
-    quotes = (*filter(None, [point]), *choose_quotes(_quotables(sentences, label, shared, reading), said))
+    said = label | masked.stems(point or "")
+    quotes = (*filter(None, [point]), *choose_quotes(_quotables(sentences, label, shared, masked), said))
     in_order = sorted(mentions.values(), key=lambda mention: (mention.text, mention.response_id))
     return Bullet(
         rank, issue.label, tuple(in_order), quotes[:3], point or next(iter(quotes), None), issue.stance
@@ -79,10 +79,10 @@ def _sentence(place: Mention, fit: Callable[[str], tuple[int, int]]) -> Mention:
 
 
 def _quotables(
-    sentences: Sequence[str], label: Set[str], shared: Counter[str], reading: Reading
+    sentences: Sequence[str], label: Set[str], shared: Counter[str], masked: MaskedGroup
 ) -> Iterator[Quotable]:
-    framing = reading.stems(reading.prompt)
+    framing = masked.stems(masked.prompt)
     for text in sentences:
-        if len(text) <= _LONGEST_QUOTE and (stems := reading.stems(text) - framing):
+        if len(text) <= _LONGEST_QUOTE and (stems := masked.stems(text) - framing):
             typicality = (1 + sum(stem in label or shared[stem] > 0 for stem in stems)) / (1 + len(stems))
             yield Quotable(text, typicality * min(1, _COMFORTABLE_CHARACTERS / len(text)), stems)

@@ -1,4 +1,4 @@
-"""The OpenAI-compatible chat API, spoken to one address and nothing else."""
+"""A client of the OpenAI-compatible chat API that contacts one address alone."""
 
 import time
 from typing import Any, NamedTuple

@@ -39,7 +39,7 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Reading:
+class MaskedGroup:
     """A group as the model sees it. The passages are in an order that favours no topic."""
 
     prompt: str
@@ -47,7 +47,7 @@ class Reading:
     passages: tuple[Passage, ...]
 
     @classmethod
-    def of(cls, group: Group, nothing_ids: Set[str], concern_ids: Set[str]) -> "Reading":
+    def of(cls, group: Group, nothing_ids: Set[str], concern_ids: Set[str]) -> "MaskedGroup":
         responses = [response for response in group.responses if response.response_id not in concern_ids]
         language = language_of([response.text for response in responses], group.key.prompt)
         places: defaultdict[str, list[Mention]] = defaultdict(list)

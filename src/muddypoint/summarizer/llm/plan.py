@@ -5,7 +5,7 @@ from typing import NamedTuple
 from muddypoint.records import Group, Usage
 from muddypoint.settings import Settings
 from muddypoint.summarizer.llm import prompts
-from muddypoint.summarizer.llm.passages import Passage, Reading, in_parts, tokens_in
+from muddypoint.summarizer.llm.passages import MaskedGroup, Passage, in_parts, tokens_in
 
 # How many parts are asked for their issues. The rest are only assigned.
 NAMING_PARTS = 6
@@ -22,21 +22,21 @@ class Plan(NamedTuple):
     parts: list[list[Passage]]
 
     @classmethod
-    def of(cls, reading: Reading, settings: Settings) -> "Plan":
+    def of(cls, masked: MaskedGroup, settings: Settings) -> "Plan":
         issues = max(settings.bullets, _LEAST_ISSUES)
-        room = (settings.llm_context - _INSTRUCTION_TOKENS - tokens_in(reading.prompt)) // 2
+        room = (settings.llm_context - _INSTRUCTION_TOKENS - tokens_in(masked.prompt)) // 2
         return cls(
-            issues, room, in_parts(reading.passages, min(settings.llm_batch, prompts.MOST_NUMBERED), room)
+            issues, room, in_parts(masked.passages, min(settings.llm_batch, prompts.MOST_NUMBERED), room)
         )
 
 
 def estimate(group: Group, settings: Settings) -> Usage:
     """If every reply is good, and the model does not think aloud. Sends nothing."""
-    reading = Reading.of(group, frozenset(), frozenset())
-    plan, usages = Plan.of(reading, settings), []
+    masked = MaskedGroup.of(group, frozenset(), frozenset())
+    plan, usages = Plan.of(masked, settings), []
     listed = plan.issues * _TOKENS_AN_ISSUE
     for part in plan.parts:
-        request = prompts.find(reading.prompt, part, plan.issues)
+        request = prompts.find(masked.prompt, part, plan.issues)
         sent = tokens_in(request.instructions + request.message)
         usages.append(Usage(1, sent, listed + len(part) * _TOKENS_A_NUMBER))
     if len(usages) > 1:

@@ -16,9 +16,9 @@ from muddypoint.summarizer.llm.prompts import Request, greeting
 
 # After this many requests in a row have run out of retries, the server is left alone for a while.
 _FAILURES_IN_A_ROW = 3
-_REST_SECONDS = 120
-# How many times as long as those failures took, so that a server that hangs costs a run little.
-_REST_FACTOR = 5
+_PAUSE_SECONDS = 120
+# After time-outs, the pause is this many times their length, so that a server that hangs costs little.
+_PAUSE_FACTOR = 5
 # A connection that is refused at once may be tried for every group. One that takes this long may not.
 _SLOW_SECONDS = 1
 _BAD_REQUEST = (400, 413, 422)
@@ -45,15 +45,15 @@ class Server:
         self._slots = threading.BoundedSemaphore(settings.llm_concurrency)
         self._greeting = threading.Lock()
         self._dialect: Dialect | None = None
-        self._failures, self._resting_until, self._last_failure = 0, 0.0, ""
+        self._failures, self._paused_until, self._last_failure = 0, 0.0, ""
 
     def greet(self) -> Usage:
         """Check the address, key and model once, before any answer is sent."""
         with self._greeting:
             if self._dialect:
                 return Usage()
-            self._check_rested()
-            offered = self._offered()
+            self._raise_if_paused()
+            offered = self._listed_models()
             for dialect in BEST_DIALECT_FIRST:
                 try:
                     reply = self._chat(greeting(), dialect)
@@ -82,12 +82,12 @@ class Server:
                 return Reply("", Usage())
             raise self._failed(f"answered with status {error.status_code}") from None
 
-    def _offered(self) -> list[str]:
+    def _listed_models(self) -> list[str]:
         started = time.monotonic()
         try:
             offered = self._client.models()
         except ConnectionError as error:
-            what = f"cannot be reached ({self._shown(error)})"
+            what = f"cannot be reached ({self._safe_to_show(error)})"
             if (took := time.monotonic() - started) > _SLOW_SECONDS:
                 self._failed(what, took)
             raise Unreachable(str(self._wrong_url(what))) from None
@@ -97,9 +97,9 @@ class Server:
         return offered
 
     def _chat(self, request: Request, dialect: Dialect) -> Reply:
-        """Lets through the errors that waiting would not mend."""
+        """Raises Unavailable if the server is busy or away. Any other error is left to the caller."""
         with self._slots:
-            self._check_rested()
+            self._raise_if_paused()
             started = time.monotonic()
             try:
                 reply = self._client.chat(request, dialect)
@@ -113,23 +113,23 @@ class Server:
                     error.status_code in (408, 409, 429) or error.status_code >= 500
                 ):
                     raise
-                self._rest(_retry_after(error))
+                self._pause(_retry_after(error))
                 raise self._failed(f"answered with status {error.status_code}") from None
         self._failures = 0
         return reply
 
-    def _check_rested(self) -> None:
-        if time.monotonic() < self._resting_until:
+    def _raise_if_paused(self) -> None:
+        if time.monotonic() < self._paused_until:
             raise Unavailable(self._last_failure)
 
-    def _rest(self, seconds: float) -> None:
-        self._resting_until = max(self._resting_until, time.monotonic() + seconds)
+    def _pause(self, seconds: float) -> None:
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
     def _failed(self, what: str, took: float = 0) -> Unavailable:
         self._failures += 1
         self._last_failure = f"the language model at {self.url} {what}"
         if self._failures >= _FAILURES_IN_A_ROW:
-            self._rest(max(_REST_SECONDS, _REST_FACTOR * took))
+            self._pause(max(_PAUSE_SECONDS, _PAUSE_FACTOR * took))
         return Unavailable(self._last_failure)
 
     def _refusal(self, error: openai.APIStatusError, offered: list[str]) -> SetupError:
@@ -137,21 +137,21 @@ class Server:
         if status in (401, 403):
             what = f"refused the key in {variable}" if self._key else f"needs a key in {variable}"
             return SetupError(f"the server at {self.url} {what} for {self._model!r} (status {status})")
-        said = self._shown(error.body.get("message", "") if isinstance(error.body, dict) else "")
+        said = self._safe_to_show(error.body.get("message", "") if isinstance(error.body, dict) else "")
         what = f"answered with status {status}" + (f": {said}" if said else "")
         if "model" in said.lower() or (offered and self._model not in offered):
             return self._wrong_model(offered, what)
         return self._wrong_url(what)
 
     def _wrong_model(self, offered: list[str], what: str) -> SetupError:
-        known = f"; it offers {self._shown(', '.join(offered))}" if offered else ""
+        known = f"; it offers {self._safe_to_show(', '.join(offered))}" if offered else ""
         return SetupError(f"check llm_model, {self._model!r}: the server at {self.url} {what}{known}")
 
     def _wrong_url(self, what: str) -> SetupError:
         hint = "" if self.url.endswith("/v1") else "; most such addresses end in /v1"
         return SetupError(f"check llm_url: the server at {self.url} {what}{hint}")
 
-    def _shown(self, said: object) -> str:
+    def _safe_to_show(self, said: object) -> str:
         text = str(said).replace(self._key, "[key]") if self._key else str(said)
         return "".join(filter(str.isprintable, text))[:_LONGEST_MESSAGE]
 

@@ -15,7 +15,7 @@ from muddypoint.summarizer import default
 from muddypoint.summarizer.interface import Files, System
 from muddypoint.summarizer.llm.asking import Asker, ReplyCache
 from muddypoint.summarizer.llm.bullets import make_bullets
-from muddypoint.summarizer.llm.passages import Reading
+from muddypoint.summarizer.llm.passages import MaskedGroup
 from muddypoint.summarizer.llm.plan import Plan
 from muddypoint.summarizer.llm.server import Server, Unavailable
 from muddypoint.summarizer.llm.sorting import Sorter
@@ -61,21 +61,21 @@ class LlmSystem(System[Answered, Answered, Answered]):
 
     def _answer(self, embedded: Summary, server: Server) -> Answered:
         group, concerns, model = embedded.group, embedded.concern_ids, str(self.settings.llm_model)
-        reading = Reading.of(group, embedded.nothing_ids, concerns)
+        masked = MaskedGroup.of(group, embedded.nothing_ids, concerns)
         asker = Asker(server, model, self.cache)
-        sorter = Sorter(reading, Plan.of(reading, self.settings), asker.ask, self.settings.llm_concurrency)
+        sorter = Sorter(masked, Plan.of(masked, self.settings), asker.ask, self.settings.llm_concurrency)
         try:
             sorting = sorter.sort()
             if not sorting.issues and any(bullet.supporters > 1 for bullet in embedded.bullets):
-                sorter.doubted += sorter.asked
+                sorter.rejected += sorter.asked
                 raise Unavailable("the language model found no issue, though students share some")
-            bullets = make_bullets(sorting.issues, reading, self.settings.bullets)
+            bullets = make_bullets(sorting.issues, masked, self.settings.bullets)
         except SetupError:
             raise
         except Exception as error:
-            asker.discard(sorter.doubted)
+            asker.discard(sorter.rejected)
             return Answered(Failed.with_stand_in(embedded, error, Usage.total(asker.usages)))
-        raising = set(reading.passages).difference(sorting.nothing)
+        raising = set(masked.passages).difference(sorting.nothing)
         nothing_ids = {place.response_id for passage in sorting.nothing for place in passage.places}
         nothing_ids -= {place.response_id for passage in raising for place in passage.places}
         usage = Usage.total(asker.usages)
