@@ -79,7 +79,7 @@ def summarize_files(
     files = [FileRow(path, f.read_as or "", f.responses, len(f.rejects), f.error) for path, f in read]
     rejects = [Reject(path, *reject) for path, file in read for reject in file.rejects if not file.error]
     groups = (run.groups_summarized, run.groups_unchanged, run.groups_removed)
-    outcome = Outcome(store, files, *groups, run.repeats, run.forgotten, rejects, update.fed, run)
+    outcome = Outcome(store, files, *groups, run.repeats, run.forgotten, rejects, update.courses_fed, run)
     if run.failures:
         error = GroupsFailedError(
             f"{' / '.join(run.failures[0][:3])} could not be summarized ({run.failures[0].reason}). "

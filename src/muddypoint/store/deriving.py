@@ -87,7 +87,7 @@ class Ledger:
         done = self.courses.get(task.course, Derived())
         return done.digest != task.digest or (task.redo_all and done.recipe != task.recipe)
 
-    def spoiled(self, store: Store, engine: Engine) -> set[str]:
+    def damaged(self, store: Store, engine: Engine) -> set[str]:
         """The courses with a file that is not as it was written. Unreadable files are deleted."""
         expected = {name: course for course, done in self.courses.items() for name in done.signatures}
         found = store.signatures([*expected, *filter(None, [engine.index])])
@@ -103,7 +103,7 @@ class Ledger:
         return {expected[name] for name in wrong} | set(list(self.courses)[:1] if lacks_index else ())
 
     def begin(self, store: Store, tasks: Collection[Task]) -> None:
-        """So that a course which a stopped run began to write is known, even if its inputs then go."""
+        """Mark the courses as being written, so that the next run redoes them if this one is stopped."""
         for task in tasks:
             self.courses[task.course] = replace(self.courses.get(task.course, Derived()), digest="")
         self.save(store)
@@ -114,9 +114,9 @@ class Ledger:
         engine: Engine,
         done: list[tuple[Task, CourseOutcome]],
         reported: int,
-        is_news: bool,
+        should_mail: bool,
     ) -> None:
-        """`is_news`: the courses whose answers changed are to be mailed."""
+        """`should_mail`: the courses whose answers changed are to be mailed."""
         files = {task.course: _files_of(task.course, engine) for task, _ in done}
         found = store.signatures([name for names in files.values() for name in names])
         for task, outcome in done:
@@ -125,7 +125,7 @@ class Ledger:
             elif not outcome.problem:
                 signatures = {name: found[name] for name in files[task.course] if name in found}
                 before = self.courses.get(task.course, Derived())
-                is_owed = is_news and before.answers not in (None, outcome.answers)
+                is_owed = should_mail and before.answers not in (None, outcome.answers)
                 mailed_to = [] if is_owed else before.mailed_to
                 self.courses[task.course] = Derived(
                     task.digest, outcome.recipe, reported, signatures, outcome.answers, mailed_to

@@ -1,4 +1,4 @@
-"""Part what was read from one input into a reading for each course and term."""
+"""Split what was read from one input into a reading for each course and term."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

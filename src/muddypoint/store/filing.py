@@ -8,7 +8,7 @@ from muddypoint.records import Response
 from muddypoint.store import readings
 from muddypoint.store.drafts import Draft, drafts_of
 from muddypoint.store.folder import Store
-from muddypoint.store.forgotten import Forgotten, Offer
+from muddypoint.store.forgotten import Forgotten, Incoming
 from muddypoint.store.history import (
     FROM_FILE_NAME,
     FROM_TIMES,
@@ -42,7 +42,7 @@ class Arrival:
 class Filing:
     """Changes the history in memory, until `save`.
 
-    `renamed` are the courses that readings have left, and `left_out` counts the rows that are forgotten.
+    `renamed` are the old names of renamed courses, and `left_out` counts the rows that are forgotten.
     """
 
     def __init__(self, store: Store, vault: Vault, history: History, forgotten: Forgotten) -> None:
@@ -51,7 +51,7 @@ class Filing:
         self.finder = Finder(store, history, self.places, vault)
         self.left_out = 0
         self.renamed: set[str] = set()
-        self._spare: set[str] = set()
+        self._maybe_unused: set[str] = set()
 
     def file_at(self, place: str, source: str) -> File:
         if (file := self.finder.by_place.get(place)) is None:
@@ -62,13 +62,13 @@ class Filing:
             self.finder.index(file)
         return file
 
-    def hide(self, file: File) -> None:
+    def erase_name(self, file: File) -> None:
         """Keep only the stamp of a file whose answers are all left out, as its name may be a course's."""
         self.finder.by_source.pop(file.source, None)
         file.source, file.read_as, file.responses, file.rejects = "", None, 0, []
 
     def discard(self, file: File) -> None:
-        self.hide(file)
+        self.erase_name(file)
         del self.finder.by_place[file.place]
         self.history.files = [other for other in self.history.files if other is not file]
 
@@ -119,7 +119,7 @@ class Filing:
             old = [part for part in parts if (part.read_under, part.term) == (draft.course, draft.term)]
             held = (row for part in old for row in read_reading(self.store, part.reading))
             rows = {row[:3]: row for row in (*held, *sorted(draft.rows, key=_arrival))}
-            self._spare |= {part.reading for part in old}
+            self._maybe_unused |= {part.reading for part in old}
             terms = (
                 replace(draft, rows=own).write(self.store, options)
                 for own in split_terms(list(rows.values()))
@@ -131,14 +131,14 @@ class Filing:
     def save(self) -> None:
         self.forgotten.save(self.store)
         self.history.save(self.store)
-        if self._spare:
-            for reading in self._spare - {entry.part.reading for entry in self.history.entries()}:
+        if self._maybe_unused:
+            for reading in self._maybe_unused - {entry.part.reading for entry in self.history.entries()}:
                 self.store.delete(readings.file_name(reading))
-        self._spare = set()
+        self._maybe_unused = set()
 
     def _put(self, file: File, version: Version, replaced: Version | None) -> None:
         if replaced:
-            self._spare |= {part.reading for part in replaced.parts}
+            self._maybe_unused |= {part.reading for part in replaced.parts}
             version.number, version.vanished = replaced.number, replaced.vanished
             version.declared = version.declared or replaced.declared
             file.versions[-1] = version
@@ -155,14 +155,14 @@ class Filing:
         file = self.file_at(arrival.place, arrival.contents.report.source)
         if file.versions or not drafts or self.places.location(file.place) is None:
             return file, file.place
-        if earlier := self.finder.earlier_self(
+        if earlier := self.finder.renamed_from(
             file, short_name(arrival.contents.report.source), digest, drafts
         ):
             file.versions, earlier.versions = earlier.versions, []
             self.discard(earlier)
-            self.hide(file)
+            self.erase_name(file)
             self.file_at(file.place, arrival.contents.report.source)
-        elif found := self.finder.set_aside(file, digest, drafts):
+        elif found := self.finder.overwritten_version(file, digest, drafts):
             earlier, version = found
             earlier.versions.remove(version)
             file.versions = [version]
@@ -170,14 +170,14 @@ class Filing:
         return file, earlier.place if earlier else file.place
 
     def _allowed(self, drafts: list[Draft], file: File, location: str, digest: str) -> list[Draft]:
-        fed = {part.course for version in file.versions for part in version.parts}
+        own_courses = {part.course for version in file.versions for part in version.parts}
         for draft in drafts if self.forgotten.requests else ():
-            is_known, is_new = draft.course in fed, not self.finder.in_course(draft.course)
-            offer = Offer(
+            is_known, is_new = draft.course in own_courses, not self.finder.in_course(draft.course)
+            incoming = Incoming(
                 draft.course, draft.term, draft.rows, location, digest, self.vault, is_known, is_new
             )
-            draft.rows = self.forgotten.allowed(offer)
-            self.left_out += len(offer.rows) - len(draft.rows)
+            draft.rows = self.forgotten.allowed(incoming)
+            self.left_out += len(incoming.rows) - len(draft.rows)
         return [replace(draft) for draft in drafts if draft.rows]
 
     def _rename_courses(
@@ -185,7 +185,7 @@ class Filing:
     ) -> None:
         courses = {draft.course for draft in drafts}
         for draft in drafts:
-            entries = self.finder.misnamed(draft, file, courses)
+            entries = self.finder.under_other_course_name(draft, file, courses)
             lost = {entry.part.course: entry.version.course_from_path for entry in entries}
             if replaced and len(drafts) == 1:
                 lost |= {
@@ -194,7 +194,7 @@ class Filing:
             for entry in entries:
                 entry.part.course = draft.course
             for course, is_from_path in lost.items():
-                rest = self.finder.left_behind(course, file, old_place) if is_from_path else []
+                rest = self.finder.rest_of_renamed_course(course, file, old_place) if is_from_path else []
                 for entry in rest:
                     entry.part.course = draft.course
                 entries += rest

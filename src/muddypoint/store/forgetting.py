@@ -20,8 +20,8 @@ from muddypoint.store.forgotten import (
 )
 from muddypoint.store.history import Entry, File
 from muddypoint.store.opening import check_store, open_store
-from muddypoint.store.preview import DraftStore
-from muddypoint.store.purging import clear_cache, offer_of
+from muddypoint.store.preview import DryRunStore
+from muddypoint.store.purging import as_incoming, clear_cache
 from muddypoint.store.runs import Run, erase_from_runs, recording
 from muddypoint.store.selection import nearest_hint
 from muddypoint.store.updating import Update, updating
@@ -54,7 +54,7 @@ def unknown_targets(url: str, targets: Sequence[Target]) -> list[str]:
     key, store = Pseudonymizer.load(), Store(url)
     if not check_store(store, key.fingerprint):
         return [f"there is no store at {store}"]
-    update = Update(DraftStore(url, key.fingerprint), key, Run("forget"))
+    update = Update(DryRunStore(url, key.fingerprint), key, Run("forget"))
     courses, unknown = update.history.courses(), []
     for number, target in enumerate(targets, 1):
         if target.file is not None:
@@ -67,10 +67,10 @@ def unknown_targets(url: str, targets: Sequence[Target]) -> list[str]:
             )
         elif target.student:
             request = _request(update, target)
-            offers = (
-                offer_of(update.filing, c, entry) for c, entries in courses.items() for entry in entries
+            readings = (
+                as_incoming(update.filing, c, entry) for c, entries in courses.items() for entry in entries
             )
-            if not any(Forgotten().taken_by(request, offer) for offer in offers):
+            if not any(Forgotten().rows_covered(request, incoming) for incoming in readings):
                 who = f"student number {number}" if len(targets) > 1 else "that student"
                 unknown.append(f"{store} has no answers of {who}{' in that course' if target.course else ''}")
     return unknown
@@ -213,9 +213,9 @@ def _remove_file(update: Update, file: File, latest_only: bool) -> None:
     removed = file.versions[-1:] if latest_only else file.versions
     for course, entries in update.history.courses().items():
         theirs = [entry for entry in entries if entry.version in removed]
-        rest = [offer_of(update.filing, course, e).outline for e in entries if theirs and e not in theirs]
+        rest = [as_incoming(update.filing, course, e).outline for e in entries if theirs and e not in theirs]
         for entry in theirs:
-            outline = offer_of(update.filing, course, entry).outline
+            outline = as_incoming(update.filing, course, entry).outline
             # A copy of another file must not keep that file's answers out.
             held = {
                 mark for other in rest if outline.resembles(other) or outline == other for mark in other.texts
@@ -228,4 +228,4 @@ def _remove_file(update: Update, file: File, latest_only: bool) -> None:
     file.versions, file.error = [version for version in file.versions if version not in removed], None
     file.rejects = []
     if not file.versions:
-        update.filing.hide(file)
+        update.filing.erase_name(file)

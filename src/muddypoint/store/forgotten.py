@@ -1,6 +1,6 @@
 """The requests to forget, kept as digests alone, and the filter that every reading passes through.
 
-A request learns from what it takes out, so that it knows the same answers and people under other names.
+A request keeps digests of what it removes, and so recognises the same answers and people under other names.
 """
 
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def student_token(pseudonym: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """A reading that lost answers. `gone` are their marks, and `digest` is that of the file's bytes."""
+    """A reading that lost answers. `gone` are their digests, and `digest` is that of the file's bytes."""
 
     outline: Outline
     gone: frozenset[str]
@@ -61,7 +61,7 @@ class Request:
 
 
 @dataclass(repr=False)
-class Offer:
+class Incoming:
     """Rows on their way into a course. `is_known`: this file has fed this course before."""
 
     course: str
@@ -108,9 +108,9 @@ class Forgotten:
         if Forgotten.load(store) != self or store.read_bytes(FORMAT_1_FILE):
             state.save(store, FILE, self)
 
-    def allowed(self, offer: Offer) -> list[ReadRow]:
-        dropped = set().union(*(self.taken_by(request, offer) for request in self.requests.values()))
-        return [row for index, row in enumerate(offer.rows) if index not in dropped]
+    def allowed(self, incoming: Incoming) -> list[ReadRow]:
+        dropped = set().union(*(self.rows_covered(request, incoming) for request in self.requests.values()))
+        return [row for index, row in enumerate(incoming.rows) if index not in dropped]
 
     def follow(self, course: str, renamed: str) -> None:
         for request in self.requests.values():
@@ -118,38 +118,46 @@ class Forgotten:
                 request.scope.add(course_token(renamed))
                 self.is_applied = False
 
-    def taken_by(self, request: Request, offer: Offer) -> set[int]:
-        """The indexes of the rows that one request covers."""
-        names = {course_token(offer.course), any_case_token(offer.course) if offer.is_new_course else ""}
-        names |= {course_token(offer.course, offer.term), folder_token(offer.course, offer.location) or ""}
-        traces = [trace for trace in request.traces if _is_met_again(trace, request, offer)]
-        is_renamed = request.is_course and offer.is_new_course and _is_mostly_of(traces, offer)
-        if is_renamed or _is_forgotten_term(request, offer) or not names.isdisjoint(request.tokens):
-            if is_renamed and any(trace.outline.resembles(offer.outline) for trace in traces):
-                _learn_name(request, offer)
+    def rows_covered(self, request: Request, incoming: Incoming) -> set[int]:
+        """The indexes of the rows that one request covers. It adds to the request any new names for them."""
+        names = {
+            course_token(incoming.course),
+            any_case_token(incoming.course) if incoming.is_new_course else "",
+        }
+        names |= {
+            course_token(incoming.course, incoming.term),
+            folder_token(incoming.course, incoming.location) or "",
+        }
+        traces = [trace for trace in request.traces if _matches_trace(trace, request, incoming)]
+        is_renamed = request.is_course and incoming.is_new_course and _repeats_traces(traces, incoming)
+        if is_renamed or _is_forgotten_term(request, incoming) or not names.isdisjoint(request.tokens):
+            if is_renamed and any(trace.outline.resembles(incoming.outline) for trace in traces):
+                _learn_name(request, incoming)
             request.is_course = True
-            _remember(request, offer, set(offer.outline.texts))
-            return set(range(len(offer.rows)))
-        students = self._students(request, offer, bool(traces) or course_token(offer.course) in request.scope)
+            _add_trace(request, incoming, set(incoming.outline.texts))
+            return set(range(len(incoming.rows)))
+        students = self._students(
+            request, incoming, bool(traces) or course_token(incoming.course) in request.scope
+        )
         gone = frozenset().union(*(trace.gone for trace in traces))
         taken = {
             index
-            for index, row in enumerate(offer.rows if students or gone else ())
+            for index, row in enumerate(incoming.rows if students or gone else ())
             if row.student in students
-            or (not (request.is_student and row.is_named) and offer.vault.mark(row.wording) in gone)
+            or (not (request.is_student and row.is_named) and incoming.vault.mark(row.wording) in gone)
         }
         if students:
-            # What others wrote too says nothing of this student.
+            # An answer that others gave too, such as "Nothing", must not be kept out of anonymous copies.
             theirs, others = set[str](), set[str]()
-            for index, row in enumerate(offer.rows):
+            for index, row in enumerate(incoming.rows):
                 (theirs if index in taken else others).add(row.wording)
-            _remember(request, offer, set(map(offer.vault.mark, theirs - others)))
+            _add_trace(request, incoming, set(map(incoming.vault.mark, theirs - others)))
         return taken
 
-    def _students(self, request: Request, offer: Offer, is_in_scope: bool) -> set[str]:
+    def _students(self, request: Request, incoming: Incoming, is_in_scope: bool) -> set[str]:
         """The pseudonyms that are forgotten. The other identities in their rows are forgotten with them."""
         found = set()
-        for student, (token, identities) in offer.students.items() if not request.is_course else ():
+        for student, (token, identities) in incoming.students.items() if not request.is_course else ():
             is_everywhere = _is_among(identities, request.tokens)
             if (
                 is_everywhere
@@ -165,7 +173,7 @@ class Forgotten:
                 request.is_student = True
                 known |= links
                 request.tokens.add(token)
-                request.scope.add(course_token(offer.course))
+                request.scope.add(course_token(incoming.course))
         return found
 
 
@@ -180,46 +188,46 @@ def _is_among(identities: dict[str, str], tokens: set[str]) -> bool:
     )
 
 
-def _is_met_again(trace: Trace, request: Request, offer: Offer) -> bool:
-    is_same_bytes = bool(trace.digest) and trace.digest == offer.digest
-    is_in_scope = course_token(offer.course) in request.scope and not request.is_course
-    if offer.is_known and not (is_in_scope and (request.is_student or is_same_bytes)):
+def _matches_trace(trace: Trace, request: Request, incoming: Incoming) -> bool:
+    is_same_bytes = bool(trace.digest) and trace.digest == incoming.digest
+    is_in_scope = course_token(incoming.course) in request.scope and not request.is_course
+    if incoming.is_known and not (is_in_scope and (request.is_student or is_same_bytes)):
         return False
-    shared = trace.outline.shared(offer.outline)
-    if is_same_bytes and 2 * shared >= min(trace.outline.weight, offer.outline.weight):
+    shared = trace.outline.shared(incoming.outline)
+    if is_same_bytes and 2 * shared >= min(trace.outline.weight, incoming.outline.weight):
         return True
-    is_equal = bool(trace.outline.people) and shared == trace.outline.weight == offer.outline.weight
-    return is_equal or trace.outline.resembles(offer.outline)
+    is_equal = bool(trace.outline.people) and shared == trace.outline.weight == incoming.outline.weight
+    return is_equal or trace.outline.resembles(incoming.outline)
 
 
-def _is_forgotten_term(request: Request, offer: Offer) -> bool:
+def _is_forgotten_term(request: Request, incoming: Incoming) -> bool:
     """A term that no column or folder names is known by its days."""
-    if not (request.is_course and course_token(offer.course) in request.scope and offer.outline.days):
+    if not (request.is_course and course_token(incoming.course) in request.scope and incoming.outline.days):
         return False
-    first, last = offer.outline.days
+    first, last = incoming.outline.days
     spans = (trace.outline.days for trace in request.traces if trace.outline.days)
-    return not offer.term and any(start <= (first + last) // 2 <= end for start, end in spans)
+    return not incoming.term and any(start <= (first + last) // 2 <= end for start, end in spans)
 
 
-def _learn_name(request: Request, offer: Offer) -> None:
+def _learn_name(request: Request, incoming: Incoming) -> None:
     """Of a forgotten course that has been renamed. One forgotten term must not keep the others out."""
-    if request.scope and not offer.term:
-        request.scope.add(course_token(offer.course))
+    if request.scope and not incoming.term:
+        request.scope.add(course_token(incoming.course))
     else:
-        request.tokens.add(course_token(offer.course, offer.term))
+        request.tokens.add(course_token(incoming.course, incoming.term))
 
 
-def _is_mostly_of(traces: list[Trace], offer: Offer) -> bool:
+def _repeats_traces(traces: list[Trace], incoming: Incoming) -> bool:
     """A forgotten course's export may have grown since, but not into one that is mostly other courses'."""
     return (
         bool(traces)
-        and 4 * sum(trace.outline.shared(offer.outline) for trace in traces) >= offer.outline.weight
+        and 4 * sum(trace.outline.shared(incoming.outline) for trace in traces) >= incoming.outline.weight
     )
 
 
-def _remember(request: Request, offer: Offer, gone: set[str]) -> None:
+def _add_trace(request: Request, incoming: Incoming, gone: set[str]) -> None:
     if not any(
-        gone <= trace.gone and offer.outline.shared(trace.outline) == offer.outline.weight
+        gone <= trace.gone and incoming.outline.shared(trace.outline) == incoming.outline.weight
         for trace in request.traces
     ):
-        request.traces.append(Trace(offer.outline, frozenset(gone), offer.digest))
+        request.traces.append(Trace(incoming.outline, frozenset(gone), incoming.digest))

@@ -14,7 +14,7 @@ from muddypoint.store.terms import Sitting, term_labels
 
 FILE = "readings/history.json"
 
-# What the user says of a version: it takes nothing back, or it takes the place of all earlier ones.
+# --keep says that a version withdraws nothing, and --prune that it replaces all earlier ones.
 Declared = Literal["", "keep", "prune"]
 # Where a version's lectures got their names, from the weakest evidence to the strongest.
 FROM_FILE_NAME, FROM_TIMES, STATED = range(3)
@@ -24,9 +24,10 @@ FROM_FILE_NAME, FROM_TIMES, STATED = range(3)
 class Part:
     """One reading, and the course that it belongs to.
 
-    `sittings` are those of its lectures with times. `sample` marks a few answers, to find a moved file.
+    `sittings` give the day and size of each lecture that has times, to tell terms apart.
+    `sample` holds digests of a few answers, to find the file again if it is moved.
     `read_under` is the course's name when it was read, on which its pseudonyms depend.
-    `withheld` are names in `ignore_columns` that it may have been read without: see `withhold`.
+    `withheld` are names in `ignore_columns`, whose questions the reading may hold but the tables must not.
     """
 
     course: str
@@ -45,7 +46,7 @@ class Version:
     """`number` orders all the versions of a store. `digest` and `size` are those of the file's bytes.
 
     `vanished` has the places of its courses' other files that were gone when it came.
-    `is_adopted`: it was made from the tables of a format 1 store.
+    `is_migrated`: it was made from the tables of a format 1 store.
     """
 
     number: int
@@ -56,7 +57,7 @@ class Version:
     course_from_path: bool = False
     declared: Declared = ""
     vanished: list[str] = field(default_factory=list)
-    is_adopted: bool = False
+    is_migrated: bool = False
 
 
 @dataclass(slots=True)

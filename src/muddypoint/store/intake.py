@@ -19,7 +19,7 @@ from muddypoint.store.readings import read_reading
 from muddypoint.store.renumbering import follow_renumbering
 from muddypoint.store.runs import Run
 from muddypoint.store.selection import EVERYTHING, Selection
-from muddypoint.store.withholding import in_doubt, matched_by, refusal, withhold
+from muddypoint.store.withholding import matched_by, questions_in_doubt, refusal, withhold
 
 # A stopped run need not read again more than this.
 _BYTES_BETWEEN_SAVES = 20_000_000
@@ -45,7 +45,7 @@ class Intake:
         return [file for file, stamp in stamps if stamp not in (file.stamp, self._stamp(file))]
 
     def take(self, files: Iterable[InputFile], declared: Mapping[str, Declared] = {}) -> None:
-        """`declared` is by source. Known files go first, so that one which was saved over is known to be."""
+        """`declared` is by source. Known files go first, so that a new file can claim what they held."""
         placed = [(file, self.place(file)) for file in files]
         placed.sort(key=lambda one: (one[1] not in self.filing.finder.by_place, _in_name_order(one[0].path)))
         follow_renumbering(self.filing, {place: file for file, place in placed})
@@ -70,24 +70,26 @@ class Intake:
         history.matched_settings = sorted({*history.matched_settings, *matched})
         self.courses.update(meant)
         reason = refusal(contents, self.options, self._has_matched)
-        doubted = {} if reason else in_doubt(contents, self.options, self._has_matched)
-        if may_wait and (reason or doubted):
+        held_back = {} if reason else questions_in_doubt(contents, self.options, self._has_matched)
+        if may_wait and (reason or held_back):
             return False
-        self.run.notices += [notice for notice in doubted.values() if notice not in self.run.notices]
+        self.run.notices += [notice for notice in held_back.values() if notice not in self.run.notices]
         responses, rejects, report = _unusable(contents.report.source, reason) if reason else contents
-        responses = [r for r in responses if (r.course, r.prompt) not in doubted] if doubted else responses
+        responses = (
+            [r for r in responses if (r.course, r.prompt) not in held_back] if held_back else responses
+        )
         report = replace(report, source=source or report.source)
         if report.error:
             record = self.filing.file_at(place, report.source)
-            record.courses, record.stamp = meant or self._meant_for(file, record), ""
+            record.courses, record.stamp = meant or self._likely_courses(file, record), ""
             # An unusable file takes back none of its earlier responses, so their rejects stand too.
             rejects = [*rejects, *(Reject("", row, why) for row, why in record.rejects if row is not None)]
             self.run.problems.append(f"{record.source}: {report.error}")
         else:
-            chosen = FileContents(self._chosen(responses, place, content), rejects, report)
+            chosen = FileContents(self._selected(responses, place, content), rejects, report)
             record = self._add(Arrival(place, chosen, content, declared, self.options))
-            record.courses, record.stamp = [], "" if doubted else self._stamp(file)
-            self.run.notices += [] if responses or doubted else [f"{record.source} has no answers."]
+            record.courses, record.stamp = [], "" if held_back else self._stamp(file)
+            self.run.notices += [] if responses or held_back else [f"{record.source} has no answers."]
         if self.options.ignore_columns or self.options.courses:
             withhold(record, self.options, is_read=bool(responses))
         record.read_as, record.responses, record.error = report.description, report.responses, report.error
@@ -96,7 +98,7 @@ class Intake:
         self.read.append((report.source, replace(record)))
         self.run.files_read += 1
         if responses and not any(version.parts for version in record.versions):
-            self.filing.hide(record)
+            self.filing.erase_name(record)
         else:
             self.run.sources.append(record.source)
         return True
@@ -144,7 +146,7 @@ class Intake:
         except Exception as error:
             return b"", _unusable(safe_source(file.path, self.filing.vault.key), describe(error))
 
-    def _chosen(self, responses: list[Response], place: str, content: bytes) -> list[Response]:
+    def _selected(self, responses: list[Response], place: str, content: bytes) -> list[Response]:
         """What the selection takes, and what an earlier one took of the same file."""
         if self.selection == EVERYTHING:
             return responses
@@ -166,7 +168,7 @@ class Intake:
                 self.run.undated += len(answers)
         return chosen
 
-    def _meant_for(self, file: InputFile, record: File) -> list[str]:
+    def _likely_courses(self, file: InputFile, record: File) -> list[str]:
         """The courses of an unusable file's last version, or else the known course that its path names."""
         if record.versions:
             return sorted({part.course for part in record.versions[-1].parts})

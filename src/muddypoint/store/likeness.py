@@ -9,8 +9,10 @@ from typing import Self
 from muddypoint.store.readings import ReadRow
 from muddypoint.store.vault import Vault
 
-# Two classes do not share this weight of answers by chance: four different words, or one sentence.
-TELLING = 8
+# The `weight` of three words, or of two one-word answers. Two classes may share that much by chance.
+PHRASE_WEIGHT = 4
+# Of seven words, or of four one-word answers.
+SENTENCE_WEIGHT = 8
 NEARLY_ALL = 0.8
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{2}")
 
@@ -21,7 +23,7 @@ def weight(wordings: Iterable[str]) -> int:
     Equal answers count once, so a pile of "Nothing" weighs little. An essay weighs no more than a sentence.
     """
     return sum(
-        min(TELLING, 2 + text.count(" ") + (0 if text.isascii() else len(_UNSPACED.findall(text))))
+        min(SENTENCE_WEIGHT, 2 + text.count(" ") + (0 if text.isascii() else len(_UNSPACED.findall(text))))
         for text in set(wordings)
     )
 
@@ -34,7 +36,10 @@ def is_renaming(name: str, other: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """Enough to know a reading again under any name, without a word of it. `texts` maps marks to weights."""
+    """A reading's fingerprint, by which it is recognised under any name. It holds none of its words.
+
+    `texts` maps each answer's keyed digest to its weight. `days` are the first and the last, as ordinals.
+    """
 
     texts: dict[str, int]
     people: frozenset[str]
@@ -65,17 +70,17 @@ class Outline:
         return sum(self.texts.values())
 
     @property
-    def is_telling(self) -> bool:
+    def is_distinctive(self) -> bool:
         """One student may well write the same sentence two weeks running."""
-        return self.weight >= TELLING and len(self.texts) > 1
+        return self.weight >= SENTENCE_WEIGHT and len(self.texts) > 1
 
     def resembles(self, other: Self) -> bool:
         """Whether one could be the other, grown or corrected."""
         shared = self.shared(other)
         return (
-            self.is_telling
-            and other.is_telling
-            and shared >= TELLING
+            self.is_distinctive
+            and other.is_distinctive
+            and shared >= SENTENCE_WEIGHT
             and 2 * shared >= min(self.weight, other.weight)
         )
 

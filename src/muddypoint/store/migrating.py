@@ -57,25 +57,25 @@ def load_history(store: Store, vault: Vault) -> History:
     if history is None:
         history = History(fingerprint)
         filing = Filing(store, vault, history, Forgotten.load(store))
-        _adopt(filing)
+        _history_from_tables(filing)
         history.is_migrating = stored_format < FORMAT or bool(history.files)
         filing.save()
     if history.is_migrating:
         write_marker(store, fingerprint)
-        _clear_away(store, vault)
+        _delete_old_state(store, vault)
         history.is_migrating = False
         history.save(store)
     return history
 
 
 def drop_superseded(filing: Filing) -> None:
-    """Once a file is read anew, erase the adopted rows that it has replaced: they were masked less."""
+    """Once a file is read anew, erase the migrated rows that it has replaced: they were masked less."""
     history = filing.history
     due = {
         v.number: v
         for file in history.files
         for v in file.versions[:-1]
-        if v.is_adopted and not file.versions[-1].is_adopted
+        if v.is_migrated and not file.versions[-1].is_migrated
     }
     if not due:
         return
@@ -89,29 +89,31 @@ def drop_superseded(filing: Filing) -> None:
                 for block, row in answer.holders.items()
                 if row.wording == answer.worded_by.wording
             }
-            for entry in (entry for entry in entries if entry.version.is_adopted):
+            for entry in (entry for entry in entries if entry.version.is_migrated):
                 rows = read_reading(filing.store, entry.part.reading)
                 rewrite(filing, entry, [row for row in rows if (entry.version.number, *row[:3]) in held])
     for version in due.values():
-        version.is_adopted = False
+        version.is_migrated = False
     filing.save()
     sweep(filing.store, history)
 
 
-def _adopt(filing: Filing) -> None:
+def _history_from_tables(filing: Filing) -> None:
     store, versions = filing.store, dict[tuple[str, float], Version]()
-    for row in (row for rows in _parts(store, FILES) for row in rows):
+    for row in (row for rows in _readable_parts(store, FILES) for row in rows):
         file = _file(filing, row.source)
         file.read_as, file.responses, file.error = row.read_as, row.responses, row.error
-    for reject in (row for rows in _parts(store, REJECTS) for row in rows):
+    for reject in (row for rows in _readable_parts(store, REJECTS) for row in rows):
         _file(filing, reject.source).rejects.append((reject.row, reject.reason))
     for name in store.names(RESPONSES.name):
         if responses := store.read_file(RESPONSES, name) if name.endswith(".parquet") else []:
             _keep_summaries(store, responses)
             for key, rows in _by_source(responses).items():
-                part = part_of(store, filing.vault, responses[0].course, _if_handed_in(filing, key[0], rows))
+                part = part_of(
+                    store, filing.vault, responses[0].course, _regrouped_if_student_file(filing, key[0], rows)
+                )
                 part.term = term_in_path(key[0])
-                versions.setdefault(key, Version(0, [], declared="keep", is_adopted=True)).parts.append(part)
+                versions.setdefault(key, Version(0, [], declared="keep", is_migrated=True)).parts.append(part)
     for (source, _), version in sorted(
         versions.items(), key=lambda item: (item[0][0].rpartition(".")[0], item[0])
     ):
@@ -133,7 +135,7 @@ def _safe(source: str, vault: Vault) -> str:
     return safe_source(source, vault.key) if is_location(source) and submission_of(source) else source
 
 
-def _if_handed_in(filing: Filing, source: str, rows: list[ReadRow]) -> list[ReadRow]:
+def _regrouped_if_student_file(filing: Filing, source: str, rows: list[ReadRow]) -> list[ReadRow]:
     """Format 1 took a student's own file for a lecture, named after that student."""
     if _safe(source, filing.vault) == source:
         return rows
@@ -141,7 +143,7 @@ def _if_handed_in(filing: Filing, source: str, rows: list[ReadRow]) -> list[Read
     return [row._replace(lecture=lecture, student=student) if row.lecture == stem else row for row in rows]
 
 
-def _parts(store: Store, table: Table[Row]) -> Iterator[list[Row]]:
+def _readable_parts(store: Store, table: Table[Row]) -> Iterator[list[Row]]:
     for name in store.names(table.name):
         with suppress(DamagedError):
             yield store.read_file(table, name)
@@ -185,7 +187,7 @@ def _keep_summaries(store: Store, responses: list[ResponseRow]) -> None:
         save_kept(store, course, kept)
 
 
-def _clear_away(store: Store, vault: Vault) -> None:
+def _delete_old_state(store: Store, vault: Vault) -> None:
     """What format 1 kept in other places, and the absolute paths in it."""
     for name in store.names("state"):
         if name.startswith(_OLD_STATE) or name == deriving.FILE:

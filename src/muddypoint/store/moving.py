@@ -15,12 +15,12 @@ from muddypoint.store.readings import read_reading
 from muddypoint.store.vault import Vault
 
 # An answer that so many files hold tells nothing of any.
-_TOO_COMMON = 100
+_MOST_FILES_PER_ANSWER = 100
 _ARCHIVE = re.compile(r"[\W_]*(?:old|archived?|backups?|done|processed|previous)", re.I)
 
 
 class Finder:
-    """Looks files up by place, bytes, answers and course. The last three may list files that have changed."""
+    """Looks files up by place, bytes, answers and course. Old entries stay, so callers check each hit."""
 
     def __init__(self, store: Store, history: History, places: Places, vault: Vault) -> None:
         self._store, self._places, self._vault = store, places, vault
@@ -46,13 +46,13 @@ class Finder:
         files = self._by_course.get(course, {}).values()
         return [entry for file in files for entry in _entries(file) if entry.part.course == course]
 
-    def earlier_self(self, new: File, source: str, digest: str, drafts: list[Draft]) -> File | None:
+    def renamed_from(self, new: File, source: str, digest: str, drafts: list[Draft]) -> File | None:
         """The file, now gone from its place, that a file at a new place continues."""
         for file in self._by_digest.get(digest, {}).values():
             is_same = (
                 file.versions and file.versions[-1].digest == digest and self._places.is_gone(file.place)
             )
-            if is_same and self._is_no_chance(file, new, drafts):
+            if is_same and self._is_same_export(file, new, drafts):
                 return file
         namesake, courses = self.by_source.get(source), {draft.course for draft in drafts}
         if (
@@ -70,13 +70,13 @@ class Finder:
                     return entry.file
         return None
 
-    def set_aside(self, new: File, digest: str, drafts: list[Draft]) -> tuple[File, Version] | None:
+    def overwritten_version(self, new: File, digest: str, drafts: list[Draft]) -> tuple[File, Version] | None:
         """A version with these bytes whose place another export has taken."""
         files = self._by_digest.get(digest, {}).values()
         found = (
             (file, version) for file in files for version in file.versions[:-1] if version.digest == digest
         )
-        return next((one for one in found if self._is_no_chance(one[0], new, drafts)), None)
+        return next((one for one in found if self._is_same_export(one[0], new, drafts)), None)
 
     def original_course(self, draft: Draft, file: File) -> str:
         """A folder such as "stat101 (1)" or "stat101/old" is no new course if it holds stat101's answers."""
@@ -86,15 +86,17 @@ class Finder:
             if course != draft.course and entry.version.course_from_path:
                 is_elsewhere = entry.file is not file and not self._places.is_gone(entry.file.place)
                 is_copy = is_archive or (is_elsewhere and is_renaming(course, draft.course))
-                if is_copy and self._is_in(entry, draft, may_have_more=True):
+                if is_copy and self._is_repeated_in(entry, draft, may_have_more=True):
                     return course
         return draft.course
 
-    def misnamed(self, draft: Draft, file: File, courses: set[str]) -> list[Entry]:
+    def under_other_course_name(self, draft: Draft, file: File, courses: set[str]) -> list[Entry]:
         """The readings, of this file or one that is gone, with the draft's answers in another course."""
         had_course = any(entry.part.course == draft.course for entry in _entries(file))
         own = [
-            e for e in _entries(file) if e.part.course not in courses and self._is_in(e, draft, had_course)
+            e
+            for e in _entries(file)
+            if e.part.course not in courses and self._is_repeated_in(e, draft, had_course)
         ]
         if had_course:
             return own
@@ -107,8 +109,11 @@ class Finder:
             if self._places.is_gone(e.file.place) and self._outline(e).resembles(draft.outline)
         ]
 
-    def left_behind(self, course: str, file: File, old_place: str) -> list[Entry]:
-        """The rest of a course that a path named, if `file` was the last that is still there to leave it."""
+    def rest_of_renamed_course(self, course: str, file: File, old_place: str) -> list[Entry]:
+        """The readings that follow `file` to a new course name: its own, and perhaps those of deleted files.
+
+        Those follow if a folder named the course, and no file is left in it.
+        """
         rest = self.in_course(course)
         is_misfiled = self._places.folder(old_place) != self._places.folder(file.place)
         if is_misfiled and not self._places.is_folder_gone(old_place):
@@ -120,9 +125,9 @@ class Finder:
             return rest
         return [entry for entry in rest if entry.file is file]
 
-    def _is_no_chance(self, old: File, new: File, drafts: list[Draft]) -> bool:
-        """Of two files with the same bytes. Many a student's own file says just "Nothing"."""
-        if any(draft.outline.is_telling for draft in drafts):
+    def _is_same_export(self, old: File, new: File, drafts: list[Draft]) -> bool:
+        """Equal bytes may be chance, as when two students each hand in a file that says "Nothing"."""
+        if any(draft.outline.is_distinctive for draft in drafts):
             return True
         entries = _entries(old)
         if not any(self._outline(entry).shared(draft.outline) for entry in entries for draft in drafts):
@@ -133,8 +138,8 @@ class Finder:
         courses = {entry.part.course for entry in entries}
         return len(set(names)) == 1 and courses.isdisjoint(draft.course for draft in drafts)
 
-    def _is_in(self, entry: Entry, draft: Draft, may_have_more: bool) -> bool:
-        """A reading too small to be telling must be all there."""
+    def _is_repeated_in(self, entry: Entry, draft: Draft, may_have_more: bool) -> bool:
+        """A reading too small to be distinctive must be there in full."""
         old = self._outline(entry)
         shared = old.shared(draft.outline)
         return old.resembles(draft.outline) or (
@@ -143,7 +148,7 @@ class Finder:
 
     def _sharing_answers(self, draft: Draft) -> Iterator[Entry]:
         marks = draft.outline.texts.keys() & self._by_mark.keys() if self._by_mark else set()
-        marks = {mark for mark in marks if len(self._by_mark[mark]) <= _TOO_COMMON}
+        marks = {mark for mark in marks if len(self._by_mark[mark]) <= _MOST_FILES_PER_ANSWER}
         files = {key: file for mark in sorted(marks) for key, file in self._by_mark[mark].items()}
         return (e for file in files.values() for e in _entries(file) if not marks.isdisjoint(e.part.sample))
 

@@ -36,9 +36,10 @@ class Input:
 class Task:
     """One course to bring up to date. `name` is its name without a term. With no inputs, it is removed.
 
-    Groups that follow another recipe are summarized again if `redo_all`, or if they hold rows of `sources`.
-    What was assumed of the versions up to `reported` has been told already. `corrections` is a digest of the
-    course's, and `orphan_logs` are corrections that may have been made under its earlier name.
+    `recipe` is a digest of the model and settings. A group that was made with another is summarized again
+    if `redo_all`, or if it holds rows of `sources`, the files that this run read. `reported` is the last
+    version whose notices the user has had. `corrections` is a digest of the course's corrections, and
+    `orphan_logs` are corrections that may have been made under its earlier name.
     """
 
     course: str
@@ -110,11 +111,21 @@ def collect(store: Store, task: Task, vault: Vault) -> Collection:
         version = one.version
         own = [row for part in version.parts for row in rows[part.reading]]
         own = [row._replace(student=same[row.student]) if row.student in same else row for row in own]
-        tells = all(
+        is_comparable = all(
             p.read_under == task.name or any(r.identities for r in rows[p.reading]) for p in version.parts
         )
-        facts = (version.number, version.lectures_from, version.declared, frozenset(version.vanished), tells)
-        exports.append(Export(one.place, one.source, own, *facts, version.is_adopted))
+        export = Export(
+            one.place,
+            one.source,
+            own,
+            number=version.number,
+            lectures_from=version.lectures_from,
+            declared=version.declared,
+            vanished=frozenset(version.vanished),
+            has_comparable_students=is_comparable,
+            is_migrated=version.is_migrated,
+        )
+        exports.append(export)
     return Collection(exports)
 
 

@@ -16,7 +16,7 @@ from muddypoint.store.selection import EVERYTHING, Selection
 from muddypoint.store.updating import Update
 
 
-class DraftStore(Store):
+class DryRunStore(Store):
     """Reads a store, if there is one, and changes nothing in it."""
 
     def __init__(self, url: str | os.PathLike[str], key_fingerprint: str) -> None:
@@ -62,7 +62,7 @@ def preview(
     redo_all: bool = False,
 ) -> Preview:
     key, found = Pseudonymizer.load(), Preview(Run("dry run"))
-    update = Update(DraftStore(url, key.fingerprint), key, found.run, options, selection)
+    update = Update(DryRunStore(url, key.fingerprint), key, found.run, options, selection)
     take(update)
     update.save()
     found.files_opened = len(update.intake.read)

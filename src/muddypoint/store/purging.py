@@ -6,19 +6,19 @@ from dataclasses import replace
 from muddypoint.store import readings, state
 from muddypoint.store.filing import Filing
 from muddypoint.store.folder import DamagedError, Store
-from muddypoint.store.forgotten import Offer, course_token
+from muddypoint.store.forgotten import Incoming, course_token
 from muddypoint.store.history import Entry, History
 from muddypoint.store.kept import cache_folder
 from muddypoint.store.readings import ReadRow, part_of, read_reading
 
 
-def offer_of(filing: Filing, course: str, entry: Entry) -> Offer:
+def as_incoming(filing: Filing, course: str, entry: Entry) -> Incoming:
     """`course` is the entry's name in the tables, which may end with its term."""
     name, rows = entry.part.course, list[ReadRow]()
     with suppress(DamagedError):
         rows = read_reading(filing.store, entry.part.reading)
     term, location = course[len(name) + 2 : -1], filing.places.location(entry.file.place) or ""
-    return Offer(name, term, rows, location, entry.version.digest, filing.vault, is_known=True)
+    return Incoming(name, term, rows, location, entry.version.digest, filing.vault, is_known=True)
 
 
 def purge(filing: Filing) -> None:
@@ -28,13 +28,13 @@ def purge(filing: Filing) -> None:
         forgotten.is_applied = True
         for course, entries in courses.items():
             for entry in entries:
-                offer = offer_of(filing, course, entry) if entry.part.rows else None
-                if offer and len(rows := forgotten.allowed(offer)) < len(offer.rows):
+                incoming = as_incoming(filing, course, entry) if entry.part.rows else None
+                if incoming and len(rows := forgotten.allowed(incoming)) < len(incoming.rows):
                     rewrite(filing, entry, rows)
                     clear_cache(store, course)
                     if not any(version.parts for version in entry.file.versions):
                         entry.file.versions = []
-                        filing.hide(entry.file)
+                        filing.erase_name(entry.file)
     for course in courses:
         if any(course_token(course) in request.tokens for request in forgotten.requests.values()):
             for name in store.names("corrections"):

@@ -51,7 +51,7 @@ class Update:
         self.intake = Intake(self.filing, run, options or ReadOptions(), selection)
         self.ledger = Ledger.load(store)
         # The courses that hold rows of the inputs that were read, whether or not they changed.
-        self.fed: list[str] = []
+        self.courses_fed: list[str] = []
         self._names: set[str] = set()
         self.rows_lost: dict[str, int] = {}
         self.left_as_they_were: list[str] = []
@@ -78,7 +78,7 @@ class Update:
         self._names = {task.name for task in known.values()}
         if self.run.command != "forget":
             check_kept_from_llm(engine.settings, known)
-        spoiled = self.ledger.spoiled(self.store, engine) if check else set()
+        damaged = self.ledger.damaged(self.store, engine) if check else set()
         logs, tasks = Logs(self.store), []
         orphan_logs = logs.orphans(known)
         for course in sorted(known.keys() | self.ledger.courses.keys()):
@@ -96,8 +96,8 @@ class Update:
                 sources=sources.intersection(one.source for one in task.inputs),
                 reported=self.ledger.courses.get(course, Derived()).reported,
             )
-            self.fed += [course] if task.sources else []
-            if task.sources or course in spoiled or self.ledger.is_behind(task):
+            self.courses_fed += [course] if task.sources else []
+            if task.sources or course in damaged or self.ledger.is_behind(task):
                 tasks.append(task)
         return tasks
 
@@ -136,8 +136,8 @@ class Update:
             finished = [(task, outcomes[task.course]) for task in batch]
             for outcome in outcomes.values():
                 outcome.is_changed |= outcome.course in unfinished
-            is_news = self.run.command in ("nightly", "watch")
-            self.ledger.end(self.store, engine, finished, self.history.last_number, is_news)
+            should_mail = self.run.command in ("nightly", "watch")
+            self.ledger.end(self.store, engine, finished, self.history.last_number, should_mail)
             for task, outcome in finished:
                 self._record(task, outcome, engine)
             done += sum(task.rows + 1 for task in batch)

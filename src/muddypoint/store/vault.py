@@ -51,11 +51,11 @@ class Vault:
         return frozenset(self.unseal(sealed, student).split() if sealed else ())
 
     def for_reading(self) -> Pseudonymizer:
-        """The key to read with, so that `report.identities` holds tokens that say their kind."""
-        return _KindTelling(self.key)
+        """The key to read with: it starts each token in `report.identities` with ID, NAME or NUMBER."""
+        return _KindPrefixing(self.key)
 
 
-class _KindTelling(Pseudonymizer):
+class _KindPrefixing(Pseudonymizer):
     def __init__(self, key: Pseudonymizer) -> None:
         vars(self).update(vars(key))
 

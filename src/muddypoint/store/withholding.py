@@ -69,7 +69,7 @@ def check_kept_from_llm(settings: Settings, courses: Collection[str]) -> None:
                 )
 
 
-def in_doubt(
+def questions_in_doubt(
     contents: FileContents, options: ReadOptions, has_matched: Callable[[str], bool]
 ) -> dict[tuple[str, str], str]:
     """The (course, prompt) pairs that a table which fits no course may be meant for, each with a notice."""

@@ -1,4 +1,4 @@
-"""The values that the rules work on."""
+"""An export has a block of rows for each lecture. Rows of several blocks may be one answer."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -22,8 +22,8 @@ class Export:
     declared: Declared = ""
     vanished: frozenset[str] = frozenset()
     # False if its pseudonyms cannot be compared with those of other exports.
-    tells_students: bool = True
-    is_adopted: bool = False
+    has_comparable_students: bool = True
+    is_migrated: bool = False
 
     @cached_property
     def blocks(self) -> dict[str, "Block"]:
@@ -41,7 +41,8 @@ class Export:
 class Block:
     """The rows of one export that the reader put in one lecture.
 
-    `answers` runs parallel to `rows`. `anchor` is an answer whose lecture any later additions join.
+    `answers` runs parallel to `rows`. `home` is the lecture that the tables put it in, which follows one of
+    its answers, the `anchor`, if that is moved.
     """
 
     export: Export
@@ -66,7 +67,11 @@ class Block:
     @cached_property
     def students(self) -> set[str]:
         """Those who are named."""
-        return {row.student for row in self.rows if row.is_named} if self.export.tells_students else set()
+        return (
+            {row.student for row in self.rows if row.is_named}
+            if self.export.has_comparable_students
+            else set()
+        )
 
     @cached_property
     def prompts(self) -> set[str]:

@@ -6,7 +6,13 @@ from collections.abc import Iterable
 from muddypoint.store.answers.blocks import Answer, Block, Export
 from muddypoint.store.answers.pairing import Pairing
 from muddypoint.store.answers.placing import place
-from muddypoint.store.answers.relations import Relation, are_stated_apart, places_better, relation, revises
+from muddypoint.store.answers.relations import (
+    Relation,
+    are_stated_apart,
+    knows_lecture_better,
+    relation,
+    revises,
+)
 from muddypoint.text.counting import counted
 
 _ANYONE = "*"
@@ -37,7 +43,7 @@ class Collection:
             for old in self._candidates(new, own)
         ]
         links = defaultdict(list)
-        judged.sort(key=lambda one: _sureness(*one), reverse=True)
+        judged.sort(key=lambda one: _link_priority(*one), reverse=True)
         for kind, pairing in judged:
             if kind and arrival.link(pairing, kind):
                 links[pairing.new].append(pairing)
@@ -58,6 +64,7 @@ class Collection:
             self._withdraw(old, export, arrival, droppable)
 
     def _candidates(self, new: Block, own: list[Block]) -> list[Block]:
+        """The blocks worth comparing: earlier versions of this lecture, and those that share an answer."""
         found = {
             old: None for old in own if old.lecture == new.lecture or old.lecture not in new.export.blocks
         }
@@ -90,7 +97,11 @@ class Collection:
         for answer in old.answers:
             if answer in arrival.claimed:
                 answer.holders.pop(old, None)
-            elif old in answer.holders and answer in droppable and not _is_left_behind(answer, old, export):
+            elif (
+                old in answer.holders
+                and answer in droppable
+                and not _is_older_than_export(answer, old, export)
+            ):
                 for block in {old} | answer.copies:
                     if block.export.place == export.place or block.export.place in export.vanished:
                         answer.holders.pop(block, None)
@@ -120,7 +131,7 @@ class _Arrival:
     def link(self, pairing: Pairing, kind: Relation) -> bool:
         """False if all that the two share is known to be other answers."""
         is_empty = not pairing.pairs
-        pairing = self._among_the_rest(pairing)
+        pairing = self._without_claimed_rows(pairing)
         if kind == Relation.CORRECTION:
             alike = len(pairing.pairs)
             pairing.add_replaced()
@@ -135,7 +146,7 @@ class _Arrival:
     def link_certain(self, pairing: Pairing, home: str) -> None:
         """Unrelated exports share an answer only if its time, or its student and lecture, say so."""
         old, new = pairing.old, pairing.new
-        for j, i in self._among_the_rest(pairing).exact.items() if pairing.exact else ():
+        for j, i in self._without_claimed_rows(pairing).exact.items() if pairing.exact else ():
             one, other, answer = old.rows[i], new.rows[j], old.answers[i]
             is_same_time = pairing.is_timed and one.submitted_at and one.submitted_at == other.submitted_at
             is_same_student = pairing.is_named and one.is_named and answer.lecture == home
@@ -143,7 +154,7 @@ class _Arrival:
                 is_same_student or (is_same_time and not are_stated_apart(old, new))
             ):
                 self._claim(pairing, j, i)
-                if places_better(new, answer.placed_by):
+                if knows_lecture_better(new, answer.placed_by):
                     answer.lecture, answer.placed_by = home, new
 
     def _claim(self, pairing: Pairing, j: int, i: int) -> Answer:
@@ -151,7 +162,7 @@ class _Arrival:
         self.claimed.add(answer)
         return answer
 
-    def _among_the_rest(self, pairing: Pairing) -> Pairing:
+    def _without_claimed_rows(self, pairing: Pairing) -> Pairing:
         taken = {i for i, answer in enumerate(pairing.old.answers) if answer in self.claimed}
         if not taken and not self.found[pairing.new]:
             return pairing
@@ -167,12 +178,12 @@ def _said(block: Block) -> dict[tuple[str, str], None]:
     return dict.fromkeys(zip(students, block.wordings, strict=True))
 
 
-def _sureness(kind: Relation, pairing: Pairing) -> tuple:
-    """The surest links take their rows first. Another file's go first, as a file's own may double them."""
+def _link_priority(kind: Relation, pairing: Pairing) -> tuple:
+    """The surest links take their rows first. Links to another file go before a file's own."""
     return pairing.old.lecture == pairing.new.lecture, not pairing.is_same_file, kind, len(pairing.pairs)
 
 
-def _is_left_behind(answer: Answer, old: Block, export: Export) -> bool:
+def _is_older_than_export(answer: Answer, old: Block, export: Export) -> bool:
     """An export of "the last seven days" lacks older answers without meaning to withdraw them."""
     time = answer.holders[old].submitted_at
     if not (time and export.span and old.export.span):

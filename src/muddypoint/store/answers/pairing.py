@@ -8,7 +8,7 @@ from math import ceil
 from operator import eq
 
 from muddypoint.store.answers.blocks import Block
-from muddypoint.store.likeness import NEARLY_ALL, TELLING, weight
+from muddypoint.store.likeness import NEARLY_ALL, PHRASE_WEIGHT, SENTENCE_WEIGHT, weight
 
 # As far as a lost or corrected time zone moves a time. Every zone is a multiple of 15 minutes from UTC.
 _ZONE_SHIFT = timedelta(hours=15)
@@ -16,8 +16,6 @@ _ZONE_STEP = 15
 _DAY = timedelta(days=1)
 _REWORDED_LIKENESS = 85
 _MOST_COMPARISONS = 250_000
-# The weight of three words.
-_PHRASE = 4
 FEW_ROWS = 6
 _MASK = re.compile(r"\[[a-z]+\]")
 
@@ -34,7 +32,7 @@ class Pairing:
         self.old, self.new = old, new
         self.is_same_file = old.export.place == new.export.place
         # An earlier release may have taken another column of the same file for the student.
-        is_reread = self.is_same_file and old.export.is_adopted and not new.export.is_adopted
+        is_reread = self.is_same_file and old.export.is_migrated and not new.export.is_migrated
         self.is_named = bool(old.students and new.students) and not (
             is_reread and old.students.isdisjoint(new.students)
         )
@@ -51,7 +49,7 @@ class Pairing:
     def add_reworded(self) -> None:
         """Pair rows whose words differ a little. That is trusted only beside enough rows that are equal."""
         smaller = min(len(self.old.rows), len(self.new.rows))
-        is_trusted = 3 * len(self.exact) >= smaller and (self.weight >= 4 or self.is_timed)
+        is_trusted = 3 * len(self.exact) >= smaller and (self.weight >= PHRASE_WEIGHT or self.is_timed)
         if self.is_timed and (is_trusted or self.is_named):
             self._pair(lambda block, i: (*self._asked(block, i), block.rows[i].submitted_at))
         left = (len(self.old.rows) - len(self.pairs)) * (len(self.new.rows) - len(self.pairs))
@@ -81,20 +79,21 @@ class Pairing:
         """Two classes share many short answers, but not their students, times, sentences or order."""
         if self.is_named or self.is_timed:
             return True
-        sentences = (text for j in self.exact if weight([text := self.new.wordings[j]]) > _PHRASE)
+        sentences = (text for j in self.exact if weight([text := self.new.wordings[j]]) > PHRASE_WEIGHT)
         sizes = (len(self.old.rows), len(self.new.rows))
         edits_allowed = max(1, min(sizes) // 10) if self.is_same_file else 0
         is_sorted_again = sum(sizes) - 2 * len(self.pairs) <= edits_allowed
-        return is_sorted_again or weight(sentences) >= TELLING or self._keeps_order()
+        return is_sorted_again or weight(sentences) >= SENTENCE_WEIGHT or self._keeps_order()
 
     @property
     def has_only_grown(self) -> bool:
         """Whether the shorter block is, row for row, the start or the end of the longer."""
         short, long = sorted((self.old.wordings, self.new.wordings), key=len)
         is_within = short in (long[: len(short)], long[-len(short) :])
-        return is_within and len(self.exact) == len(short) > 2 and self.weight > _PHRASE
+        return is_within and len(self.exact) == len(short) > 2 and self.weight > PHRASE_WEIGHT
 
     def _keeps_order(self) -> bool:
+        """Whether most rows are where they were, counting from either end, or few edits lie between."""
         from rapidfuzz.distance import Levenshtein
 
         before, after = self.old.wordings, list(self.new.wordings)
@@ -108,6 +107,7 @@ class Pairing:
         return Levenshtein.distance(before, after, score_cutoff=most_edits) <= most_edits
 
     def _pair(self, key: Key, fits: Callable[[int, int], bool] = lambda i, j: True) -> None:
+        """Pair each free row of `new` with the first free row of `old` that has its key and fits."""
         used, waiting = self._taken[0].union(self.pairs.values()), defaultdict[Hashable, deque[int]](deque)
         if len(used) == len(self.old.rows):
             return
@@ -179,4 +179,4 @@ def _is_asked_in_other_words(old: Block, new: Block) -> bool:
         return False
     both = old.prompts & new.prompts
     before, after = (Counter(row.wording for row in b.rows if row.prompt not in both) for b in (old, new))
-    return weight(before & after) >= max(TELLING, NEARLY_ALL * min(weight(before), weight(after)))
+    return weight(before & after) >= max(SENTENCE_WEIGHT, NEARLY_ALL * min(weight(before), weight(after)))

@@ -2,11 +2,11 @@
 
 from muddypoint.store.answers.blocks import Answer, Block
 from muddypoint.store.answers.pairing import Pairing
-from muddypoint.store.answers.relations import is_next_lecture, is_one_lecture, places_better
+from muddypoint.store.answers.relations import is_next_lecture, is_one_lecture, knows_lecture_better
 from muddypoint.store.history import FROM_FILE_NAME, STATED
 from muddypoint.store.likeness import is_renaming
 
-_WAY_BACK = "If it is a correction, --prune takes the earlier answers out"
+_PRUNE_HINT = "If it is a correction, --prune takes the earlier answers out"
 
 
 def place(new: Block, known: dict[int, Answer], links: list[Pairing], own: list[Block]) -> tuple[str, str]:
@@ -18,7 +18,7 @@ def place(new: Block, known: dict[int, Answer], links: list[Pairing], own: list[
         return _place_unrelated(new, [old for old in own if old.lecture == new.lecture])
     if new.export.lectures_from == FROM_FILE_NAME:
         return _place_by_name(new, known, max(links, key=lambda pairing: len(pairing.pairs))), ""
-    moved = [answer for answer in known.values() if places_better(new, answer.placed_by)]
+    moved = [answer for answer in known.values() if knows_lecture_better(new, answer.placed_by)]
     _move(moved, new)
     return new.lecture if moved or new.export.lectures_from == STATED else links[0].old.home, ""
 
@@ -32,9 +32,9 @@ def _place_unrelated(new: Block, earlier: list[Block]) -> tuple[str, str]:
         homes = {old.home for old in earlier} | {new.lecture}
         names = (f"{new.lecture} #{number}" for number in range(2, len(homes) + 2))
         name = next(name for name in names if name not in homes)
-        return name, f"a new lecture, {name!r}. {_WAY_BACK}"
+        return name, f"a new lecture, {name!r}. {_PRUNE_HINT}"
     home = last.home if new.export.lectures_from == FROM_FILE_NAME else new.lecture
-    return home, f"more answers to {home!r}. {_WAY_BACK}"
+    return home, f"more answers to {home!r}. {_PRUNE_HINT}"
 
 
 def _place_by_name(new: Block, known: dict[int, Answer], link: Pairing) -> str:

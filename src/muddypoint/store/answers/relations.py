@@ -9,15 +9,13 @@ from muddypoint.reading.lecture_names import names_a_lecture
 from muddypoint.store.answers.blocks import Block, Export
 from muddypoint.store.answers.pairing import FEW_ROWS, Pairing
 from muddypoint.store.history import FROM_TIMES, STATED
-from muddypoint.store.likeness import NEARLY_ALL, TELLING, is_renaming, weight
+from muddypoint.store.likeness import NEARLY_ALL, PHRASE_WEIGHT, SENTENCE_WEIGHT, is_renaming, weight
 
-# More than one short answer in common.
-_SOME = 4
 _NEXT_LECTURE = timedelta(hours=20)
 
 
 class Relation(IntEnum):
-    """A copy may have grown or been cut down, and takes nothing back. A correction does."""
+    """Rows that a correction lacks are withdrawn. Those that a copy lacks stay."""
 
     UNRELATED = 0
     COPY = 1
@@ -28,7 +26,7 @@ def revises(new: Export, old: Export) -> bool:
     """Whether a file, as a whole, is mostly what it was."""
     before, after = (Counter((row.lecture, row.wording) for row in e.rows) for e in (old, new))
     shared = before & after
-    if 2 * shared.total() < len(old.rows) or weight(text for _, text in shared) < TELLING:
+    if 2 * shared.total() < len(old.rows) or weight(text for _, text in shared) < SENTENCE_WEIGHT:
         return False
     pairing = Pairing(Block(old, "", old.rows), Block(new, "", new.rows))
     return 2 * len(pairing.pairs) >= len(old.rows) and pairing.is_beyond_chance
@@ -47,10 +45,10 @@ def relation(pairing: Pairing, revised: Export | None) -> Relation:
     if (
         pairing.is_same_file
         and is_same_name
-        and (_mostly_repeats(pairing) or _restates(pairing, old.export is revised))
-    ) or (is_renamed and _renames(pairing, revised)):
+        and (_mostly_repeats(pairing) or _corrects_stated_lecture(pairing, old.export is revised))
+    ) or (is_renamed and _is_renamed_lecture(pairing, revised)):
         return Relation.COPY if takes_nothing_back else Relation.CORRECTION
-    return Relation.COPY if _copies(pairing) else Relation.UNRELATED
+    return Relation.COPY if _is_copy(pairing) else Relation.UNRELATED
 
 
 def are_stated_apart(old: Block, new: Block) -> bool:
@@ -78,7 +76,7 @@ def is_next_lecture(old: Block, new: Block) -> bool:
     return not names_a_lecture(new.lecture)
 
 
-def places_better(new: Block, old: Block) -> bool:
+def knows_lecture_better(new: Block, old: Block) -> bool:
     """Whether `new` knows better which lecture an answer is of. From times, the fuller export does."""
     one, other = new.export, old.export
     if one.lectures_from != other.lectures_from:
@@ -98,10 +96,10 @@ def _mostly_repeats(pairing: Pairing) -> bool:
     if rows == len(old.rows) or (pairing.is_timed and 2 * rows >= min(len(old.rows), len(new.rows))):
         return True
     shared = weight(old.wordings[i] for i in pairing.pairs.values())
-    is_half = 2 * rows >= len(old.rows) and 3 * shared >= old.weight and shared >= _SOME
+    is_half = 2 * rows >= len(old.rows) and 3 * shared >= old.weight and shared >= PHRASE_WEIGHT
     if is_half and not _shares_only_common_answers(pairing):
         return True
-    return pairing.share(new) >= NEARLY_ALL and pairing.weight >= TELLING
+    return pairing.share(new) >= NEARLY_ALL and pairing.weight >= SENTENCE_WEIGHT
 
 
 def _shares_only_common_answers(pairing: Pairing) -> bool:
@@ -112,7 +110,7 @@ def _shares_only_common_answers(pairing: Pairing) -> bool:
     return not is_cut_down and len(unique) > 1 and unique.isdisjoint(pairing.pairs.values())
 
 
-def _restates(pairing: Pairing, is_file_revised: bool) -> bool:
+def _corrects_stated_lecture(pairing: Pairing, is_file_revised: bool) -> bool:
     """A file that states the same lecture again needs less in common to be a correction."""
     old, new = pairing.old, pairing.new
     if new.export.lectures_from != STATED:
@@ -122,26 +120,26 @@ def _restates(pairing: Pairing, is_file_revised: bool) -> bool:
     if pairing.is_named:
         returning = len(old.students & new.students)
         return 2 * returning >= len(old.students) or (is_file_revised and bool(pairing.pairs))
-    if is_file_revised and (pairing.weight >= _SOME or 2 * len(new.rows) >= len(old.rows)):
+    if is_file_revised and (pairing.weight >= PHRASE_WEIGHT or 2 * len(new.rows) >= len(old.rows)):
         return True
     # An edit leaves the other rows where they were, but for those that it adds or deletes.
     shift = abs(len(old.rows) - len(new.rows))
     in_place = weight(new.wordings[j] for j, i in pairing.exact.items() if abs(i - j) <= shift)
-    is_enough = in_place >= (TELLING if shift else _SOME) and 5 * in_place >= old.weight
+    is_enough = in_place >= (SENTENCE_WEIGHT if shift else PHRASE_WEIGHT) and 5 * in_place >= old.weight
     return is_enough and (len(old.rows) <= FEW_ROWS or pairing.is_beyond_chance)
 
 
-def _renames(pairing: Pairing, revised: Export | None) -> bool:
+def _is_renamed_lecture(pairing: Pairing, revised: Export | None) -> bool:
     """Whether a lecture that the file no longer has is still in it, under the new block's name."""
     old, new = pairing.old, pairing.new
-    if pairing.weight >= TELLING or pairing.is_timed:
+    if pairing.weight >= SENTENCE_WEIGHT or pairing.is_timed:
         return pairing.share(old) >= NEARLY_ALL if are_stated_apart(old, new) else _mostly_repeats(pairing)
     if old.export is not revised or pairing.share(old) < NEARLY_ALL:
         return False
     return new.lecture in old.export.blocks or pairing.share(new) >= NEARLY_ALL
 
 
-def _copies(pairing: Pairing) -> bool:
+def _is_copy(pairing: Pairing) -> bool:
     old, new = pairing.old, pairing.new
     if not pairing.pairs:
         return False
@@ -149,11 +147,15 @@ def _copies(pairing: Pairing) -> bool:
     is_named_alike = not pairing.is_same_file and old.lecture != new.lecture and is_renaming(*names)
     is_expected = is_named_alike or old.lecture == new.lecture
     if is_expected and len(pairing.pairs) == len(old.rows) == len(new.rows):
-        return not pairing.is_timed or pairing.weight >= _SOME or is_named_alike or old.span == new.span
+        return (
+            not pairing.is_timed or pairing.weight >= PHRASE_WEIGHT or is_named_alike or old.span == new.span
+        )
     share = max(pairing.share(old), pairing.share(new))
     if is_named_alike or (pairing.is_timed and not are_stated_apart(old, new)):
-        return share >= 0.5 and (pairing.weight >= _SOME or (pairing.is_timed and len(pairing.pairs) > 1))
+        return share >= 0.5 and (
+            pairing.weight >= PHRASE_WEIGHT or (pairing.is_timed and len(pairing.pairs) > 1)
+        )
     # One student may well write the same sentence two weeks running.
     is_several = len({new.wordings[j] for j in pairing.exact}) > 1
-    is_enough = share >= NEARLY_ALL and pairing.weight >= TELLING and (is_expected or is_several)
+    is_enough = share >= NEARLY_ALL and pairing.weight >= SENTENCE_WEIGHT and (is_expected or is_several)
     return pairing.has_only_grown or (is_enough and pairing.is_beyond_chance)

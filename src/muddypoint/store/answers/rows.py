@@ -52,13 +52,13 @@ def _best_copy(answer: Answer) -> tuple[Block, ReadRow]:
         return holders[0]
     words, first_time = (answer.worded_by.prompt, answer.worded_by.wording), holders[0][1].submitted_at
 
-    def demerits(holder: tuple[Block, ReadRow]) -> tuple:
+    def drawbacks(holder: tuple[Block, ReadRow]) -> tuple:
         block, row = holder
         time = row.submitted_at
         differences = ((row.prompt, row.wording) != words, row.lecture != answer.lecture, not row.is_named)
         return *differences, not (time and time.second), time != first_time, block.export.source
 
-    return min(holders, key=demerits)
+    return min(holders, key=drawbacks)
 
 
 def _other_spacing(copy: ReadRow, shown: ReadRow) -> str | None:
