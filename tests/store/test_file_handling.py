@@ -167,6 +167,24 @@ def test_a_file_put_away_in_a_subfolder_stays_in_its_course(centre, save, run, h
         assert centre.sizes() == {f"stat101 {lecture}": 6}
 
 
+@pytest.mark.parametrize("name", ["{0}_4821{1}_99{2}{1}_note.txt", "{0}_4821{1}_99{1}_note.txt"])
+def test_a_folder_of_students_files_is_renamed_as_one_and_repeats_no_other_week(centre, run, name):
+    for week, answers in ((1, ["Nothing", *ONE[:2]]), (2, ["Nothing", *TWO[:2]])):
+        for n, (student, text) in enumerate(zip(("leeann", "chenbo", "raydi"), answers, strict=True)):
+            centre.write(f"stat101/week {week}/{name.format(student, n, week)}", text)
+    run()
+    (centre.inbox / "stat101/week 2").rename(centre.inbox / "stat101/week 3")
+    run()
+    assert centre.sizes() == {"stat101 week 1": 3, "stat101 week 3": 3}
+
+
+@pytest.mark.parametrize("name", ["week1.csv", "week1 (1).csv"])
+def test_ids_that_lost_their_leading_zeros_are_the_same_students(centre, save, name):
+    for file, zeros in (("week1.csv", "00"), (name, "")):
+        save(file, ["Student ID,response", *(f"{zeros}4481{n},{text}" for n, text in enumerate(ONE))])
+    assert [group["students"] for group in centre.rows("groups")] == [6]
+
+
 def test_a_growing_form_may_reword_its_question(centre, save):
     save("week1.csv", ["What was muddy?", *ONE])
     save("week2.csv", ["What was least clear?", *ONE, *TWO])

@@ -253,3 +253,18 @@ def test_one_term_of_a_file_stays_out_and_keeps_no_other_term_out(centre, quick,
     export(course, (2025, 1), (2026, 1), (2026, 2), (2026, 3))
     assert centre.sizes() == {f"{course} {lecture}": 4 for lecture in (1, 2, 3)}
     assert "in 2025" not in centre.everything()
+
+
+@pytest.mark.parametrize(
+    ("header", "other_id"), [("Student ID", "4481{}"), ("Email", "s{}@example.edu")], ids=["zeros", "address"]
+)
+def test_an_answer_stays_out_when_its_class_comes_again_with_other_ids(centre, quick, header, other_id):
+    def export(header, pattern):
+        rows = (f"{pattern.format(n)},{text}" for n, text in enumerate(CLASS.values()))
+        centre.write("intro/week1.csv", f"{header},response", *rows)
+        centre.night()
+
+    export("Student ID", "004481{}")
+    centre.command("forget", "--student", "0044810")
+    export(header, other_id)
+    assert "salty" not in centre.everything() and "ATP" in texts(centre)

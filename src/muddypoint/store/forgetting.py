@@ -25,7 +25,7 @@ from muddypoint.store.purging import as_incoming, clear_cache
 from muddypoint.store.runs import Run, erase_from_runs, recording
 from muddypoint.store.selection import nearest_hint
 from muddypoint.store.updating import Update, updating
-from muddypoint.store.vault import Vault
+from muddypoint.store.vault import Vault, spellings
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -159,8 +159,9 @@ def _request(update: Update, target: Target) -> Request:
         # These serve for rows that came without their identities, as from a user's own pipeline.
         names = {entry.part.read_under for entry in entries}
         request.tokens |= {token, *(student_token(key.student(name, target.student)) for name in names)}
+        ids = {student_token(key.student("", one)) for one in spellings(target.student)}
+        (request.people if target.course else request.tokens).update(ids)
         if target.course:
-            request.people.add(student_token(key.student("", target.student)))
             request.scope |= {course_token(target.course), *(course_token(e.part.course) for e in entries)}
     elif target.course:
         request.is_course = True

@@ -4,12 +4,12 @@ A request keeps digests of what it removes, and so recognises the same answers a
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from muddypoint.store import state
 from muddypoint.store.folder import Store
-from muddypoint.store.likeness import Outline
+from muddypoint.store.likeness import PHRASE_WEIGHT, Outline
 from muddypoint.store.readings import ReadRow
 from muddypoint.store.vault import ID, NAME, Vault
 
@@ -140,12 +140,13 @@ class Forgotten:
             request, incoming, bool(traces) or course_token(incoming.course) in request.scope
         )
         gone = frozenset().union(*(trace.gone for trace in traces))
-        taken = {
-            index
-            for index, row in enumerate(incoming.rows if students or gone else ())
-            if row.student in students
-            or (not (request.is_student and row.is_named) and incoming.vault.mark(row.wording) in gone)
-        }
+        relabelled = _gone_under_other_ids(request, incoming)
+        taken = set()
+        for index, row in enumerate(incoming.rows if students or gone or relabelled else ()):
+            # A classmate who is named may have written the same words.
+            by_words = relabelled if request.is_student and row.is_named else gone
+            if row.student in students or (by_words and incoming.vault.mark(row.wording) in by_words):
+                taken.add(index)
         if students:
             # An answer that others gave too, such as "Nothing", must not be kept out of anonymous copies.
             theirs, others = set[str](), set[str]()
@@ -198,6 +199,20 @@ def _matches_trace(trace: Trace, request: Request, incoming: Incoming) -> bool:
         return True
     is_equal = bool(trace.outline.people) and shared == trace.outline.weight == incoming.outline.weight
     return is_equal or trace.outline.resembles(incoming.outline)
+
+
+def _gone_under_other_ids(request: Request, incoming: Incoming) -> set[str]:
+    """A forgotten student's sentences, where their class is exported again with another kind of id."""
+    if not (request.is_student and course_token(incoming.course) in request.scope):
+        return set()
+    nameless = replace(incoming.outline, people=frozenset())
+    return {
+        mark
+        for trace in request.traces
+        if trace.outline.people.isdisjoint(incoming.outline.people) and trace.outline.resembles(nameless)
+        for mark in trace.gone
+        if trace.outline.texts[mark] > PHRASE_WEIGHT
+    }
 
 
 def _is_forgotten_term(request: Request, incoming: Incoming) -> bool:

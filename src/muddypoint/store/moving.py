@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from muddypoint.errors import MuddypointError
+from muddypoint.reading.files import read_bytes
 from muddypoint.store.drafts import Draft
 from muddypoint.store.folder import DamagedError, Store
 from muddypoint.store.history import Entry, File, History, Version
-from muddypoint.store.likeness import Outline, is_renaming
+from muddypoint.store.likeness import NEARLY_ALL, Outline, is_renaming
 from muddypoint.store.places import Places
 from muddypoint.store.readings import read_reading
 from muddypoint.store.vault import Vault
@@ -25,6 +27,7 @@ class Finder:
     def __init__(self, store: Store, history: History, places: Places, vault: Vault) -> None:
         self._store, self._places, self._vault = store, places, vault
         self._outlines = lru_cache(maxsize=256)(self._read_outline)
+        self._is_renamed_folder = cache(self._compare_folders)
         self.by_place: dict[str, File] = {}
         self.by_source: dict[str, File] = {}
         self._by_digest: defaultdict[str, dict[int, File]] = defaultdict(dict)
@@ -132,11 +135,25 @@ class Finder:
         entries = _entries(old)
         if not any(self._outline(entry).shared(draft.outline) for entry in entries for draft in drafts):
             return False
-        if self._places.folder(old.place) == self._places.folder(new.place):
+        folders = [self._places.folder(file.place) for file in (old, new)]
+        if folders[0] == folders[1]:
             return True
         names = (_base(self._places.location(file.place) or "") for file in (old, new))
         courses = {entry.part.course for entry in entries}
-        return len(set(names)) == 1 and courses.isdisjoint(draft.course for draft in drafts)
+        return len(set(names)) == 1 and (
+            courses.isdisjoint(draft.course for draft in drafts) or self._is_renamed_folder(*folders)
+        )
+
+    def _compare_folders(self, old: str | None, new: str | None) -> bool:
+        """Whether most files of a folder that has gone are in another, and do not all say the same."""
+        files = [f for f in self.by_place.values() if f.versions and self._places.folder(f.place) == old]
+        found = []
+        for file in files if files and self._places.is_folder_gone(files[0].place) else ():
+            with suppress(OSError, MuddypointError):
+                content = read_bytes(f"{new}/{_base(self._places.location(file.place) or '')}")
+                if self._vault.digest(content) == file.versions[-1].digest:
+                    found.append(file.versions[-1].digest)
+        return len(found) >= NEARLY_ALL * len(files) and len(set(found)) > 1
 
     def _is_repeated_in(self, entry: Entry, draft: Draft, may_have_more: bool) -> bool:
         """A reading too small to be distinctive must be there in full."""

@@ -51,7 +51,10 @@ class Vault:
         return frozenset(self.unseal(sealed, student).split() if sealed else ())
 
     def for_reading(self) -> Pseudonymizer:
-        """The key to read with: it starts each token in `report.identities` with ID, NAME or NUMBER."""
+        """The key to read with. It gives `report.identities` a token for each of an identity's `spellings`.
+
+        They are joined by spaces, as sealed tokens are, and each starts with ID, NAME or NUMBER.
+        """
         return _KindPrefixing(self.key)
 
 
@@ -60,7 +63,16 @@ class _KindPrefixing(Pseudonymizer):
         vars(self).update(vars(key))
 
     def student(self, course: str, identity: str) -> str:
-        return ("" if course else _kind(identity.strip())) + super().student(course, identity)
+        pseudonym = super().student
+        if course:
+            return pseudonym(course, identity)
+        return " ".join(_kind(one) + pseudonym("", one) for one in spellings(identity))
+
+
+def spellings(identity: str) -> list[str]:
+    """An id, and what is left of it once a spreadsheet has dropped its leading zeros."""
+    given, short = identity.strip(), identity.strip().lstrip("0")
+    return [given, short] if short != given and short.isdigit() and len(short) >= _SHORTEST_ID else [given]
 
 
 def _kind(identity: str) -> str:

@@ -143,7 +143,10 @@ def _is_copy(pairing: Pairing) -> bool:
     old, new = pairing.old, pairing.new
     if not pairing.pairs:
         return False
-    names = (block.export.source.rpartition("/")[2] for block in (old, new))
+    names = [block.export.source.rpartition("/")[2] for block in (old, new)]
+    if names[0] == names[1]:
+        # As in week1/export.csv and week2/export.csv, where only the folders can say that one is a copy.
+        names = [old.lecture, new.lecture]
     is_named_alike = not pairing.is_same_file and old.lecture != new.lecture and is_renaming(*names)
     is_expected = is_named_alike or old.lecture == new.lecture
     if is_expected and len(pairing.pairs) == len(old.rows) == len(new.rows):
