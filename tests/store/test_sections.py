@@ -85,6 +85,14 @@ def test_terse_sections_are_kept_and_their_edits_are_corrections(tmp_path, heade
         assert len(pd.read_parquet(folder / "out/responses")) == len(one) + len(edited)
 
 
+def test_large_terse_sections_that_share_stock_sentences_are_both_kept(tmp_path):
+    stock = ["Nothing was confusing today", "It all made sense to me"]
+    answers, rng = [*stock, *(f"problem {number}" for number in range(20))], random.Random(0)
+    for size in (150, 160):
+        summarize_files(write(tmp_path / "chem/week1.csv", rng.choices(answers, k=size)), tmp_path / "out")
+    assert pd.read_parquet(tmp_path / "out/groups").responses.tolist() == [310]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_small_terse_form_that_grows_counts_once(tmp_path, order):
     words = ["pH", "moles", "redox", "gas", "Nothing", "ions", "salt", "heat", "Nothing"]

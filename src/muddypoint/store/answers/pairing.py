@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 from datetime import timedelta
-from math import ceil
+from math import ceil, sqrt
 from operator import eq
 
 from muddypoint.store.answers.blocks import Block
@@ -80,10 +80,9 @@ class Pairing:
         if self.is_named or self.is_timed:
             return True
         sentences = (text for j in self.exact if weight([text := self.new.wordings[j]]) > PHRASE_WEIGHT)
-        sizes = (len(self.old.rows), len(self.new.rows))
-        edits_allowed = max(1, min(sizes) // 10) if self.is_same_file else 0
-        is_sorted_again = sum(sizes) - 2 * len(self.pairs) <= edits_allowed
-        return is_sorted_again or weight(sentences) >= SENTENCE_WEIGHT or self._keeps_order()
+        # Large classes also share a few stock sentences.
+        enough = max(SENTENCE_WEIGHT, min(self.old.weight, self.new.weight) / 3)
+        return weight(sentences) >= enough or self._is_sorted_again() or self._keeps_order()
 
     @property
     def has_only_grown(self) -> bool:
@@ -91,6 +90,12 @@ class Pairing:
         short, long = sorted((self.old.wordings, self.new.wordings), key=len)
         is_within = short in (long[: len(short)], long[-len(short) :])
         return is_within and len(self.exact) == len(short) > 2 and self.weight > PHRASE_WEIGHT
+
+    def _is_sorted_again(self) -> bool:
+        """Two classes that pick among k answers differ in about sqrt(k * rows) rows. An edit changes few."""
+        differing = len(self.old.rows) + len(self.new.rows) - 2 * len(self.exact)
+        by_chance = sqrt(len(set(self.old.wordings)) * len(self.old.rows))
+        return differing <= (by_chance / 4 if self.is_same_file else 0)
 
     def _keeps_order(self) -> bool:
         """Whether most rows are where they were, counting from either end, or few edits lie between."""
