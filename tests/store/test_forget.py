@@ -268,3 +268,14 @@ def test_an_answer_stays_out_when_its_class_comes_again_with_other_ids(centre, q
     centre.command("forget", "--student", "0044810")
     export(header, other_id)
     assert "salty" not in centre.everything() and "ATP" in texts(centre)
+
+
+def test_no_run_goes_on_without_the_requests(centre, quick):
+    centre.write("intro/week1.csv", *WEEK)
+    centre.night()
+    centre.command("forget", "--student", "ann")
+    (centre.store / "readings/forgotten.json").unlink()
+    centre.write("intro/week1.csv", *WEEK, "ed,mitosis")
+    assert "forgotten.json is missing" in centre.command("nightly").stderr
+    centre.command("forget", "--student", "ann", "--yes")
+    assert (centre.night().forgotten, len(texts(centre))) == (1, 4)

@@ -55,6 +55,10 @@ def test_its_requests_to_forget_hold_under_new_names(old, quick):
     assert old.sizes() == {name.replace("stat101", "STAT 101"): size for name, size in SIZES.items()}
 
 
+def test_forget_as_the_first_run_does_not_count_the_rows_that_are_masked(old, quick):
+    assert "Removed 6 responses from 1 course" in old.command("forget", "--course", "bio110").stdout
+
+
 def test_a_dry_run_and_a_digest_leave_it_as_it_is(old):
     before = old.everything()
     assert "4 groups summarized" in old.command("nightly", "--dry-run").stdout

@@ -85,6 +85,7 @@ def forget(
         update = Update(store, key, run)
         forgotten, sources = update.filing.forgotten, {file.source for file in update.history.files}
         courses = update.history.courses()
+        sizes = {course: sum(entry.part.rows for entry in own) for course, own in courses.items()}
         for target in targets:
             if target.file is None:
                 forgotten.requests[target.token(key)] = _request(update, target)
@@ -92,18 +93,17 @@ def forget(
                 _remove_file(update, file, target.latest_only)
         forgotten.is_applied = False
         update.save()
-        # When one of two terms goes, the other keeps its answers, under the course's plain name.
         kept = {id(entry.part) for entry in update.history.entries()}
-        lost = courses.keys() - update.history.courses().keys()
-        renamed = {course for course in lost if any(id(entry.part) in kept for entry in courses[course])}
-        gone = lost - renamed
+        left = {c: sum(e.part.rows for e in own if id(e.part) in kept) for c, own in courses.items()}
+        gone = {course for course in courses if not left[course]}
         hidden = sources - {file.source for file in update.history.files} - {""}
         named = {target.course for target in targets if target.course and not target.student}
         erase_from_runs(store, gone | hidden | named, [page for c in gone for page in engine.published(c)])
         update.derive(engine)
-        reduced = [course for course in update.rows_lost if course not in renamed]
-        run.forgotten, run.withdrawn = sum(update.rows_lost[course] for course in reduced), 0
-    return run, reduced
+        # Tables also lose rows to a migration, and to a course that is renamed as its other term goes.
+        lost = {c: min(rows, sizes.get(c, 0) - left.get(c, 0)) for c, rows in update.rows_lost.items()}
+        run.forgotten, run.withdrawn = sum(lost.values()), 0
+    return run, [course for course, rows in lost.items() if rows]
 
 
 def allow_again(url: str, targets: Sequence[Target], on_wait: Callable[[], None] = lambda: None) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from muddypoint.store import state
-from muddypoint.store.folder import Store
+from muddypoint.store.folder import DamagedError, Store
 from muddypoint.store.likeness import PHRASE_WEIGHT, Outline
 from muddypoint.store.readings import ReadRow
 from muddypoint.store.vault import ID, NAME, Vault
@@ -103,6 +103,14 @@ class Forgotten:
             return found
         earlier = state.load(store, FORMAT_1_FILE, dict[str, list[str]], advice) or {}
         return Forgotten({first: Request({first, *rest}) for first, rest in earlier.items()}, not earlier)
+
+    @staticmethod
+    def check_present(store: Store) -> None:
+        if store.read_bytes(FILE) is None:
+            raise DamagedError(
+                f"{store}/{FILE} is missing, so forgotten answers would come back. "
+                "Restore it from a backup, or repeat each `muddypoint forget` with --yes."
+            )
 
     def save(self, store: Store) -> None:
         if Forgotten.load(store) != self or store.read_bytes(FORMAT_1_FILE):

@@ -89,13 +89,17 @@ class Entry(NamedTuple):
 
 @dataclass(slots=True)
 class History:
-    """`matched_settings` are digests of the withholding settings that have fitted some file."""
+    """`matched_settings` are digests of the withholding settings that have fitted some file.
+
+    `has_forgotten` shows that there should be a file of requests to forget, in case that is lost.
+    """
 
     key_fingerprint: str
     files: list[File] = field(default_factory=list)
     last_number: int = 0
     matched_settings: list[str] = field(default_factory=list)
     is_migrating: bool = False
+    has_forgotten: bool = False
 
     @staticmethod
     def load(store: Store) -> "History | None":

@@ -41,6 +41,7 @@ def purge(filing: Filing) -> None:
                 if state.digest(course) in name:
                     store.delete(name)
     replace(forgotten, is_applied=False).save(store)
+    filing.history.has_forgotten = True
     filing.history.save(store)
     sweep(store, filing.history)
     forgotten.save(store)

@@ -47,6 +47,8 @@ class Update:
     ) -> None:
         self.store, self.run, self.vault = store, run, Vault(key)
         self.history = load_history(store, self.vault)
+        if self.history.has_forgotten and run.command != "forget":
+            Forgotten.check_present(store)
         self.filing = Filing(store, self.vault, self.history, Forgotten.load(store))
         self.intake = Intake(self.filing, run, options or ReadOptions(), selection)
         self.ledger = Ledger.load(store)
