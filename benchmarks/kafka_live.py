@@ -16,7 +16,7 @@ from semester_live import lectures, start
 
 from muddypoint.report import page_path
 
-sys.path.append(str(Path(__file__).parents[1] / "tests/kafka"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/reading/kafka"))
 from kafka_broker import Broker
 
 COURSES, STUDENTS, SINGLES = 200, 50, 8

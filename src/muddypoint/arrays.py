@@ -29,11 +29,6 @@ def max_by(labels: Ints, values: NDArray[Any], count: int) -> Floats:
     return _reduce_by(np.maximum, labels, values, count)
 
 
-def mean_by(labels: Ints, values: NDArray[Any], count: int) -> Floats:
-    sizes = np.maximum(np.bincount(labels, minlength=count), 1).astype(np.float32)
-    return (sum_by(labels, values, count).T / sizes).T
-
-
 def _reduce_by(operation: np.ufunc, labels: Ints, values: NDArray[Any], count: int) -> Floats:
     result = np.zeros((count, *values.shape[1:]), np.float32)
     if len(labels):

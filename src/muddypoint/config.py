@@ -38,6 +38,7 @@ class Config:
 
 
 _Positive = Annotated[float, pydantic.Field(gt=0, strict=True, allow_inf_nan=False)]
+_BACKSLASH_IN_DOUBLE_QUOTES = re.compile(r'"[^"\n]*\\')
 _QUOTING = "put a path with backslashes in single quotes, or write it with /"
 
 
@@ -142,13 +143,14 @@ def _course_settings(keys: dict[str, Any], shared: dict[str, Any]) -> Iterator[t
 
 def _read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
-        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        text = Path(path).read_text(encoding="utf-8-sig")
+        return tomllib.loads(text)
     except OSError as error:
         raise MuddypointError(f"cannot read the config {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise MuddypointError(f"{path} is not a TOML file in UTF-8; save it with that encoding") from None
     except tomllib.TOMLDecodeError as error:
-        hint = f"; {_QUOTING}" if re.search("Unescaped|hex value|Escaped character", str(error)) else ""
+        hint = f"; {_QUOTING}" if _BACKSLASH_IN_DOUBLE_QUOTES.search(text) else ""
         raise MuddypointError(f"{path} is not valid TOML: {error}{hint}") from None
 
 

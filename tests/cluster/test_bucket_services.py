@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import ssl
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -103,6 +104,22 @@ def test_an_account_limited_to_the_stores_folder_can_create_and_use_it(service):
         open_store("s3://university/other", "key"),
     ):
         pass
+
+
+def test_an_untrusted_certificate_is_not_tried_again(monkeypatch):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+    handshakes = []
+    context.sni_callback = lambda *_: handshakes.append(1)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Service) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"https://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(retrying, "RETRY_SECONDS", 5.0)
+        with pytest.raises(OSError):
+            retrying.request("s3", "get_object", Bucket="university", Key="a.csv")
+        server.shutdown()
+    assert len(handshakes) == 1
 
 
 def test_such_an_accounts_empty_inbox_is_no_fault(service):

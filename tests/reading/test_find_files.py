@@ -72,6 +72,11 @@ def test_urls():
     assert read_texts(found[1]) == ["limits"]
 
 
+def test_an_unknown_scheme_is_named_as_the_cause():
+    with pytest.raises(MuddypointError, match="unknown URL scheme"):
+        find_files("nonesuch://bucket/a.csv")
+
+
 def test_containers_are_different_sources():
     assert source_name("abfs://one@account/a.csv") != source_name("abfs://two@account/a.csv")
     assert source_name("sftp://ann:hunter2@host/a.csv") == "sftp://ann@host/a.csv"

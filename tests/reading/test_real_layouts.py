@@ -74,7 +74,7 @@ def test_a_first_row_with_a_single_name_is_no_header(read, first, count):
     names = ["Tom", "Maya", "Omar", "Luis", "Thao", "Hannah", "Yaw", "Mei"]
     contents = read(as_csv([first, "Why does the loop stop early?"], *zip(names, SAID, strict=True)))
     assert len(contents.responses) == count
-    assert first == "Pupil" or first not in repr(contents)
+    assert (first in repr(contents)) == (first == "Pupil")
 
 
 def test_a_table_about_the_meeting_above_the_answers(read):

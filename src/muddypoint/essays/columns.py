@@ -8,14 +8,9 @@ from muddypoint.reading.files import file_name, read_bytes
 from muddypoint.reading.formats import read_grids
 from muddypoint.reading.grid import Grid, Row
 from muddypoint.reading.options import HEADER_SEARCH_ROWS
+from muddypoint.reading.vocabulary import load
 
-# For each role, the best name first.
-COLUMN_NAMES = {
-    "text": "text essay essay_text full_text response answer student_response student_answer",
-    "essay_id": "essay_id essay_number student_id student_number student_no student_code sid pupil_id "
-    "learner_id candidate_number candidate_no roll_number roll_no id",
-    "score": "score evidence_score essay_score total_score grade mark points domain1_score",
-}
+_COLUMN_NAMES = load("headers")["essays"]
 _STUDENT_NUMBER = re.compile(r"[A-Za-z]?-?\d+")
 
 
@@ -69,7 +64,7 @@ def _plain(name: str) -> str:
 def column_roles(header: Row) -> dict[str, int]:
     plain = list(map(_plain, header))
     columns = {}
-    for role, names in COLUMN_NAMES.items():
+    for role, names in _COLUMN_NAMES.items():
         if name := next((n for n in names.replace("_", "").split() if n in plain), None):
             if plain.count(name) > 1:
                 raise MuddypointError(f"more than one '{name}' column; keep one")

@@ -1,6 +1,5 @@
 """From what the user named, a store or text files, to batches."""
 
-import difflib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from muddypoint.errors import MuddypointError
+from muddypoint.errors import MuddypointError, nearest_hint
 from muddypoint.query.batches import COLUMNS, Batch, in_batches
 from muddypoint.store.folder import MARKER, Store
 from muddypoint.store.tables import GROUPS, RESPONSES
@@ -103,10 +102,7 @@ def _courses(store: Store, wanted: Collection[str]) -> Iterator[pa.Table]:
 
 
 def _unknown(kind: str, name: str, known: Collection[str]) -> MuddypointError:
-    by_folded = {other.casefold(): other for other in sorted(known)}
-    nearest = difflib.get_close_matches(name.casefold(), by_folded, n=5, cutoff=0)
-    hint = f"; the nearest are {', '.join(repr(by_folded[other]) for other in nearest)}" if nearest else ""
-    return MuddypointError(f"there is no {kind} {name!r} to search{hint}")
+    return MuddypointError(f"there is no {kind} {name!r} to search{nearest_hint(name, known, most=5)}")
 
 
 def _text_files(source: Path) -> list[Path]:

@@ -190,6 +190,5 @@ def _storage_errors() -> Iterator[None]:
         raise MuddypointError(f"this kind of URL needs another package: {error}") from error
     # Each fsspec backend raises its own types, and their messages may quote a URL's password.
     except Exception as error:
-        unknown = "unknown URL scheme" if str(error).startswith("Protocol not known") else None
-        cause = getattr(error, "strerror", None) or unknown or type(error).__name__
+        cause = getattr(error, "strerror", None) or type(error).__name__
         raise MuddypointError(f"cannot be read ({cause})") from error

@@ -15,7 +15,12 @@ def filesystem_for(location: str | os.PathLike[str]) -> tuple[fsspec.AbstractFil
     scheme, is_url, path = location.partition("://")
     if is_url and scheme == "kafka":
         raise MuddypointError("only `watch` reads a Kafka topic; name it among a config's inputs")
-    if not is_url or scheme not in _BUCKET_SCHEMES:
+    if not is_url:
+        return fsspec.url_to_fs(location)
+    if scheme not in _BUCKET_SCHEMES:
+        # fsspec chains schemes with "::", as in simplecache::https://.
+        if scheme.rpartition("::")[2] not in {*fsspec.available_protocols(), *fsspec.registry}:
+            raise MuddypointError("unknown URL scheme; use a path, s3://, gs:// or one that fsspec knows")
         return fsspec.url_to_fs(location)
     bucket = path.partition("/")[0]
     if not bucket or "@" in bucket or ":" in bucket:

@@ -21,9 +21,9 @@ _JSON = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
 _BROKEN = object()
 
 
-def read_grid(data: bytes, suffix: str, encoding: str | None = None) -> Grid:
+def read_grid(data: bytes, suffix: str) -> Grid:
     """A file's table, or a workbook's first sheet that is not empty."""
-    return read_grids(data, suffix, encoding)[0]
+    return read_grids(data, suffix)[0]
 
 
 def read_grids(data: bytes, suffix: str, encoding: str | None = None) -> list[Grid]:

@@ -10,13 +10,9 @@ from muddypoint.reading.grid import Grid
 from muddypoint.reading.lecture_names import names_a_lecture
 from muddypoint.reading.options import ReadOptions
 from muddypoint.reading.tables.table import Table, find_tables
-from muddypoint.reading.vocabulary import plain
+from muddypoint.reading.vocabulary import load, plain
 
-# Sheets that hold a teacher's words, often about particular students.
-_ASIDES = re.compile(
-    r"(?:ta|my)?notes|readme|instructions|about|summary|key|info|themes|template|example"
-    r"|.*(?:roster|classlist|studentlist|attendance)|students|names|grade(?:s|book)|marks"
-)
+_TEACHERS_SHEETS = re.compile(load("headers")["files"]["teachers_sheets"])
 
 
 class Part(NamedTuple):
@@ -58,7 +54,7 @@ def find_parts(grids: list[Grid], options: ReadOptions) -> tuple[list[Part], lis
 def _is_aside(part: Part) -> bool:
     headers = {plain(part.table.columns[question.index].name) for question in part.layout.questions}
     has_only_notes = headers <= {"note", "notes", "remarks"} and not names_a_lecture(part.table.sheet)
-    return has_only_notes or bool(_ASIDES.fullmatch(plain(part.table.sheet)))
+    return has_only_notes or bool(_TEACHERS_SHEETS.fullmatch(plain(part.table.sheet)))
 
 
 def _without_copies(parts: list[Part]) -> list[Part]:

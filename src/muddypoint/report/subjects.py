@@ -8,6 +8,7 @@ from typing import Self
 
 import regex
 
+from muddypoint.text.acronyms import written_in_capitals
 from muddypoint.text.languages import stem_in, stop_words
 from muddypoint.text.numerals import ORDINAL, number_after
 from muddypoint.text.tokens import UNSPACED, token_spans
@@ -53,7 +54,6 @@ _USUAL |= {"mates": "team", "groupmates": "team"}
 _CLASSWORK = re.compile(r"\bin[ -]?class (?:activit(?:y|ies)|(?:assignment|exercise|worksheet)s?|work)\b")
 _KEYWORD = re.compile(r"\b(for|while|if|and|or|not)[ -](?=loop|statement|gate)")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+|\+\+|#)?")
-_ACRONYM = re.compile(r"\b([A-Z]{2,6})s?\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ class Subject:
         words = words_of(label, language)
         topics = topics_in(label, language) or _TOPICS_WHEN_ALONE & {stem("".join(words))}
         numbers = frozenset(re.findall(r"\d+", " ".join(words)))
-        capitals = [] if label.isupper() and len(words) > 1 else _ACRONYM.findall(label)
+        capitals = [] if label.isupper() and len(words) > 1 else written_in_capitals(label)
         acronyms = topics & {stem_in(language, word.lower()) for word in capitals}
         coursework = next(filter(None, map(_kind_of_coursework, words)), None)
         # "M1" may be a milestone, but also a mass or a money supply.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from muddypoint.errors import MuddypointError
+from muddypoint.errors import MuddypointError, nearest_hint
 from muddypoint.pseudonyms import Pseudonymizer
 from muddypoint.reading import source_name
 from muddypoint.store import state
@@ -23,7 +23,6 @@ from muddypoint.store.opening import check_store, open_store
 from muddypoint.store.preview import DryRunStore
 from muddypoint.store.purging import as_incoming, clear_cache
 from muddypoint.store.runs import Run, erase_from_runs, recording
-from muddypoint.store.selection import nearest_hint
 from muddypoint.store.updating import Update, updating
 from muddypoint.store.vault import Vault, spellings
 

@@ -1,12 +1,11 @@
 """Which courses and dates a backfill takes."""
 
-import difflib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 from fnmatch import fnmatchcase
 
-from muddypoint.errors import MuddypointError
+from muddypoint.errors import MuddypointError, nearest_hint
 from muddypoint.reading import ReadOptions
 from muddypoint.records import Response
 from muddypoint.store.ordering import lecture_date
@@ -46,9 +45,3 @@ class Selection:
 
 
 EVERYTHING = Selection()
-
-
-def nearest_hint(name: str, known: Collection[str]) -> str:
-    by_folded = {other.casefold(): other for other in sorted(known)}
-    nearest = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0)
-    return f"; the nearest is {by_folded[nearest[0]]!r}" if nearest else ""

@@ -103,9 +103,9 @@ class Update:
                 tasks.append(task)
         return tasks
 
-    def derive(self, engine: Engine, *, check: bool = False, batch_bytes: int = _DEFAULT_BATCH) -> None:
+    def derive(self, engine: Engine, *, check: bool = False) -> None:
         """Save, and bring up to date the tables and pages that follow from what was filed."""
-        for _ in self.derive_in_batches(engine, batch_bytes, check=check):
+        for _ in self.derive_in_batches(engine, _DEFAULT_BATCH, check=check):
             pass
 
     def derive_in_batches(

@@ -1,5 +1,6 @@
 """What acronyms stand for: the usual ones from a list, and others from the words that people wrote out."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -37,6 +38,11 @@ def may_be_acronym(word: str, language: str = ENGLISH) -> bool:
         return True
     is_short = 2 <= len(word.removesuffix("s")) <= LONGEST and word.isalpha()
     return is_short and word not in _small_words(language) and dictionary(language).get(word, 0) < _EVERYDAY
+
+
+def written_in_capitals(text: str) -> list[str]:
+    """The words that are spelled like acronyms, without a plural's "s"."""
+    return re.findall(r"\b([A-Z]{2,6})s?\b", text)
 
 
 def singular_and_plural(acronym: str) -> list[str]:

@@ -78,10 +78,6 @@ VAGUE_WORDS = VAGUE_MODIFIERS | word_set("""
     things time times topic topics type types way ways week work
 """)
 
-SOMETIMES_TOPICS = word_set("""
-    change class classes information material process set term terms time type types work
-""")
-
 # A number after one of these is part of a name.
 COUNTED = word_set("""
     assignment chapter exam example homework hw lab milestone module part phase problem project question

@@ -2,6 +2,7 @@
 
 import errno
 import random
+import ssl
 import time
 from typing import Any
 
@@ -49,9 +50,16 @@ def _status_and_code(error: Exception) -> tuple[int, str]:
 
 def _is_temporary(error: Exception) -> bool:
     if isinstance(error, _LOST):
-        return "CERTIFICATE_VERIFY_FAILED" not in str(error)
+        return not _is_untrusted_certificate(error)
     status, code = _status_and_code(error)
     return status in (408, 429, 500, 502, 503, 504) or code == "RequestTimeout"
+
+
+def _is_untrusted_certificate(error: BaseException | None) -> bool:
+    """botocore and urllib3 each wrap the ssl module's error in one of their own."""
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _explained(error: Exception) -> Exception:

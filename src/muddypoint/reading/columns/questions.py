@@ -22,9 +22,9 @@ from muddypoint.reading.names import (
 from muddypoint.reading.spellings import one_spelling
 from muddypoint.reading.tables.subheaders import is_free_text_type
 from muddypoint.reading.tables.table import Column, Table
-from muddypoint.reading.vocabulary import plain
+from muddypoint.reading.vocabulary import load, plain
 
-_TYPE_NAMES = ("itemtype", "polltype", "questiontype", "activitytype", "qtype", "type")
+_TYPE_NAMES = frozenset(map(plain, load("headers")["questions"]["type_columns"].split()))
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,15 +7,12 @@ from muddypoint.reading.cells import is_figure
 from muddypoint.reading.grid import Row, check_size, filled
 from muddypoint.reading.people import could_be_a_name
 from muddypoint.reading.tables.subheaders import Heading
-from muddypoint.reading.vocabulary import plain
+from muddypoint.reading.vocabulary import load, plain
 
-# Multiple choice, true or false, multi-select, matching, ordering, Likert, blanks and arithmetic.
-_CLOSED = ("mc", "tf", "ms", "mat", "ord", "lik", "fib", "22", "x10")
-_SHORT_ANSWERS = ("sa", "msa")
-_ABOUT_THE_ANSWER = (
-    *("section", "q", "qtype", "qtitle", "qtext", "bonus", "difficulty"),
-    *("answer", "answermatch", "score", "outof", "responses"),
-)
+_NAMES = load("platforms")["brightspace"]
+_CLOSED = _NAMES["closed_types"].split()
+_SHORT_ANSWERS = _NAMES["short_answer_types"].split()
+_ABOUT_THE_ANSWER = _NAMES["answer_columns"].split()
 
 
 def by_submission(

@@ -9,18 +9,13 @@ from muddypoint.reading.grid import Row, filled
 from muddypoint.reading.names import IDENTITY_ROLES, is_prompt_line, is_question, role_of
 from muddypoint.reading.platforms import Platform
 from muddypoint.reading.tables.header import header_votes
-from muddypoint.reading.vocabulary import plain
+from muddypoint.reading.vocabulary import load, plain
 
 _IMPORT_ID = re.compile(r"ImportId\W+([\w#.-]+)(?:.*?timeZone\W+([\w/+-]+))?")
 _CODE = re.compile(r"(?:Q|QID|V)\d+(?:[._]\w+)*", re.IGNORECASE)
-_FREE_TEXT = re.compile(
-    r"essay|paragraph|open.?(?:text|ended.*)|(?:short|long|free).?(?:answer|text)|word.?cloud|text", re.I
-)
-_CHOICE = re.compile(
-    r".*(?:choice|rating|ranking|true.?false|matching|numeric|multi.?answer|scale|ordering|categorization"
-    r"|hot.?spot|file.?upload|formula).*|quiz",
-    re.I,
-)
+_TYPES = load("platforms")["question_types"]
+_FREE_TEXT = re.compile(_TYPES["free_text"], re.IGNORECASE)
+_CHOICE = re.compile(_TYPES["choice"], re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    return tmp_path / "corpus"
