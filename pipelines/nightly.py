@@ -1,4 +1,4 @@
-"""Bring a store up to date with a config's inputs, some courses at a time. A backfill is a long night."""
+"""Bring a store up to date with a config's inputs, in batches of courses. `backfill` runs this too."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext

@@ -19,7 +19,7 @@ from muddypoint.store.committing import CourseOutcome, commit_course
 from muddypoint.store.deriving import Engine
 from muddypoint.store.filing import Arrival
 from muddypoint.store.folder import Store, as_store
-from muddypoint.store.kept import Kept
+from muddypoint.store.kept import KeptSummary
 from muddypoint.store.places import is_location, place_of_given
 from muddypoint.store.planning import Plan, Task, plan_course
 from muddypoint.store.runs import Run
@@ -131,7 +131,7 @@ def _keyed_plan(plan: Plan) -> tuple[str, Any]:
 def _keyed_summary(summary: Summary) -> tuple[str, Any]:
     """Without its responses, which reach the writer in the plan."""
     progress.report(done=len(summary.group.responses))
-    return summary.group.key.course, (tuple(summary.group.key), Kept.of(summary, recipe=""))
+    return summary.group.key.course, (tuple(summary.group.key), KeptSummary.of(summary, recipe=""))
 
 
 def _commit(element: tuple[str, Iterable[Any]], store: Store) -> CourseOutcome:

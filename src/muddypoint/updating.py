@@ -16,7 +16,7 @@ from muddypoint.store.committing import CourseOutcome, commit_course
 from muddypoint.store.deriving import Engine, RunTasks
 from muddypoint.store.folder import Store, part_name
 from muddypoint.store.inbox import stamped
-from muddypoint.store.kept import Kept, cache_folder
+from muddypoint.store.kept import KeptSummary, cache_folder
 from muddypoint.store.places import place_of_given
 from muddypoint.store.planning import Plan, Task, plan_course
 from muddypoint.store.runs import Run
@@ -81,7 +81,7 @@ def _run(
         plan = plan_course(store, task, vault)
         progress.report(found=sum(len(plan.groups[key]) for key in plan.due))
         summaries = _summarize_due(plan, settings.for_course(task.course), store, must_finish)
-        made = {summary.group.key: Kept.of(summary, task.recipe) for summary in summaries}
+        made = {summary.group.key: KeptSummary.of(summary, task.recipe) for summary in summaries}
         outcomes.append(commit_course(store, plan, made))
     report.refresh(store, [outcome.course for outcome in outcomes if not outcome.problem])
     return outcomes

@@ -21,11 +21,11 @@ SAMPLE = Path(__file__).parents[2] / "sample_data/responses"
 # Runs in each worker. It notes each group that it finishes, and the first to find the trap dies of it.
 WATCHED_WORKER = """
 import os, pathlib, signal
-from muddypoint.store.kept import Kept
+from muddypoint.store.kept import KeptSummary
 
 folder = pathlib.Path(os.environ["NOTES"])
 # Dask runs this file twice.
-of = Kept.unwatched = getattr(Kept, "unwatched", Kept.of)
+of = KeptSummary.unwatched = getattr(KeptSummary, "unwatched", KeptSummary.of)
 
 def noting(summary, recipe):
     with (folder / "groups").open("a") as notes:
@@ -38,7 +38,7 @@ def noting(summary, recipe):
             pass
     return of(summary, recipe)
 
-Kept.of = noting
+KeptSummary.of = noting
 """
 
 

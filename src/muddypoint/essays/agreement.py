@@ -41,7 +41,8 @@ class Scale(Part, frozen=True):
     @classmethod
     def fit(cls, estimates: Floats, scores: Floats, levels: Sequence[float]) -> Self:
         """`estimates` are for essays that the estimator was not fitted to."""
-        # The limit keeps an estimator that has learned nothing from having its noise spread over the scale.
+        # Limit the stretch, or an estimator that has learned nothing would have its noise spread over the
+        # scale.
         slope = min(float(scores.std() / max(estimates.std(), 1e-9)), 2.0)
         return cls(levels=tuple(levels), slope=slope, intercept=scores.mean() - slope * estimates.mean())
 

@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"\w+|\W")
 
 def private_ids(name: str, header: Row, ids: Sequence[str]) -> set[str]:
     """Those of `ids`, from the column called `name`, that may tell who a student is."""
-    # As in a Canvas export, where nobody chose to show the platform's number.
+    # A bare "id" beside names is the platform's own number, as in a Canvas export, so it stays private.
     if name == "id" and any(role_of(other) in ("student", "name part") for other in header):
         return set(ids)
     named = set(filter(_ADDRESS_OR_FULL_NAME.search, ids))

@@ -40,7 +40,7 @@ def train_network(material: Material, seed: int) -> CoAttention:
     source = numbered(material.source, lexicon)
     start = _initial(material.vectors(lexicon.words), float(targets.mean()), rng)
     state = (start, jax.tree.map(np.zeros_like, start), start)
-    room = _room(texts)
+    room = _batch_shape(texts)
     # Dropout masks are slices of one draw, since JAX's random numbers are slow on a CPU.
     spare = max(room[0], packed_length(source), UNITS) * DIMENSIONS
     noise = jnp.asarray((rng.random(_NOISE + spare) >= DROPOUT) / np.float32(1 - DROPOUT), jnp.float32)
@@ -95,7 +95,7 @@ def _initial(vectors: Floats, mean: float, rng: np.random.Generator) -> dict[str
     return {name: values.astype(np.float32) for name, values in parameters.items()}
 
 
-def _room(texts: Sequence[Numbered]) -> tuple[int, int, int, int]:
+def _batch_shape(texts: Sequence[Numbered]) -> tuple[int, int, int, int]:
     """One shape for every batch. The longest one essay in a hundred is cut short, in training only."""
     positions = _round_up(np.quantile([len(text) for text in texts], 0.99), 4)
     words = [packed_length(text[:positions]) for text in texts]

@@ -41,7 +41,7 @@ class Windows:
         self._sentence = np.append(np.repeat(np.arange(len(lengths)), lengths), [-1] * WINDOW)
         self._lengths = np.array([len(document.words) for document in documents])
         self._document = np.repeat(np.arange(len(documents)), self._lengths)
-        # Only a window that starts on a term can hold anything that the next one does not.
+        # A window that does not start on a term holds no more than the next one, so it is skipped.
         self._starts = np.flatnonzero(self._terms >= 0)
         places = self._starts[:, None] + np.arange(WINDOW)
         is_same_sentence = self._sentence[places] == self._sentence[self._starts, None]

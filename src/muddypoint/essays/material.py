@@ -1,4 +1,4 @@
-"""What everything here learns from: a source, training essays, and dev essays for making choices."""
+"""The training material: a source, training essays, and dev essays for choosing settings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

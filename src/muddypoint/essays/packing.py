@@ -19,7 +19,7 @@ Numbered = list[list[int]]
 
 
 class Packed(NamedTuple):
-    """Padding belongs to one last sentence, of one last text."""
+    """A batch of texts. Its padding is counted as an extra sentence, of an extra text."""
 
     words: Ints
     sentence_of_word: Ints

@@ -43,7 +43,7 @@ def _format(marker: bytes) -> int:
 
 
 class Results:
-    """Making one checks that writing there loses nothing. It creates nothing until the first write."""
+    """The output folder. The constructor checks that writing there loses nothing, and creates nothing."""
 
     def __init__(self, location: str) -> None:
         if not location:

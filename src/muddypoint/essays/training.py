@@ -96,7 +96,7 @@ class Trainer:
         return scorer.replacing(scale=Scale.fit(scorer.estimate(m.dev.documents), m.dev.scores, m.levels))
 
     def refitted(self, scorer: Scorer) -> Scorer:
-        """With the choices made, the forest and the ridge can learn from the dev essays too."""
+        """Once settings are chosen, refit the forest and the ridge on the dev essays too."""
         return self._fitted(scorer, self._all)
 
     def guide(self, method: str) -> Guide:

@@ -13,7 +13,7 @@ from muddypoint.query.batches import Batch, Name, count_writers
 from muddypoint.query.matching import Matcher
 
 MAX_ENCODED_TEXTS = 100_000
-# Below this cosine, MiniLM finds any two remarks about a lecture alike.
+# Any two remarks about a lecture can have a lower cosine than this, so it shows nothing.
 UNRELATED = 0.3
 
 
@@ -89,7 +89,7 @@ def _find(batch: Batch, matcher: Matcher, meaning: Floats | None) -> tuple[Ints,
 
 
 def _few_enough(batches: Iterable[Batch]) -> list[Batch]:
-    """Refuse before any is encoded."""
+    """Refuse too many texts before any of them is encoded."""
     kept = []
     for batch in batches:
         kept.append(batch)

@@ -21,7 +21,7 @@ from muddypoint.text.tokens import token_spans
 from muddypoint.text.words import stem
 
 _OTHER = -1
-# Accented letters and ordinals are spelled anew before matching, so no pattern can rule them out.
+# Accented letters and ordinals are normalised before matching, so the prefix pattern must let them through.
 _RESPELLED = r"(?-i:[\x{AA}-\x{1FFF}\x{2070}-\x{10FFFF}])|\d(?:st|nd|rd|th)"
 
 

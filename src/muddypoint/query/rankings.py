@@ -51,7 +51,7 @@ class Collocation:
         return by_words + _MEANING_WEIGHT * np.maximum(cosines - UNRELATED, 0)
 
     def score_documents(self, query: Query, evidence: Evidence, text_scores: Floats) -> Floats:
-        """Breadth asks whether the document has every term, and depth whether single writers do."""
+        """Combine breadth (the document has every term) and depth (single writers use several terms)."""
         users = np.stack([evidence.writers_of(column > 0) for column in evidence.counts.T], axis=1)
         sizes = np.maximum(evidence.sizes, 1)
         breadth = _saturated(users, sizes / sizes.mean()) @ (_weights(query) * rarity(users, len(sizes)))
@@ -114,7 +114,7 @@ def matches_in_part(query: Query, counts: Ints, cosines: Floats) -> Flags:
 
 
 def _weights(query: Query) -> Floats:
-    """The root keeps the terms' order, and stops a long question's first word from drowning its last."""
+    """Square roots keep the terms' order, without letting a long question's first word outweigh its last."""
     return np.array([term.weight**0.5 * (1 if term.topical else _OFF_TOPIC_WEIGHT) for term in query.terms])
 
 

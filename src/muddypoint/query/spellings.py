@@ -35,7 +35,10 @@ def spellings(phrase: tuple[Word, ...], lenient: bool, expansions: Expansions) -
 
 
 def is_misspelling(written: str, asked: str) -> bool:
-    """Either may have the slip. Their first letters must agree, because only such texts are read."""
+    """Whether either word is a typo of the other.
+
+    Their first letters must agree: only such texts are read.
+    """
     one, other = stem(written), stem(asked)
     return one[:SHARED_LETTERS] == other[:SHARED_LETTERS] and (
         is_slip(written, asked)

@@ -65,7 +65,7 @@ def assemble(
     for part in parts:
         refuse_typos((name for name in part.options.ignore_columns if name not in ignored), _prompts(part))
     maker = ResponseMaker(source, pseudonymizer, roster_of(part.layout for part in parts))
-    has_sheets = len({part.table.sheet for part in parts}) > 1 and not _are_journals(parts)
+    has_sheets = len({part.table.sheet for part in parts}) > 1 and not _has_sheet_per_student(parts)
     readings = [_read_part(part, _fallback(part, place, has_sheets), place, maker) for part in parts]
     rejects: dict[Reject, None] = {}
     identities: dict[str, tuple[str, ...]] = {}
@@ -114,8 +114,11 @@ def _prompts(part: Part) -> set[str]:
     return {prompt for question in part.layout.questions for prompt in set(question.prompts) if prompt}
 
 
-def _are_journals(parts: list[Part]) -> bool:
-    """A sheet for each student, whose name must name no lecture and no reject."""
+def _has_sheet_per_student(parts: list[Part]) -> bool:
+    """Whether there is a sheet for each student.
+
+    Its name is then private, and must name no lecture or reject.
+    """
     sheets = [part.table.sheet for part in parts]
     are_dated = all(part.layout.lecture or part.layout.time for part in parts)
     return len(parts) > 2 and are_dated and share(is_personal_name, sheets) >= 0.8
@@ -129,7 +132,7 @@ def _read_part(part: Part, fallback: Fallback, place: Place, maker: ResponseMake
     lectures = _lectures(part, fallback, timeline, written)
     names_its_lectures = bool(layout.lecture) or fallback.origin == BY_SHEET
     is_file = lectures.origin == BY_FILE
-    is_one_lecture = is_file or (fallback.is_meant and not names_its_lectures)
+    is_one_lecture = is_file or (fallback.names_lecture and not names_its_lectures)
     course, course_origin = place.course(is_one_lecture, names_its_lectures)
     courses = [name or options.course or course for name in written]
     terms = [term.replace(NESTED, "") for term in _names(layout.term, table)]
@@ -144,7 +147,7 @@ def _read_part(part: Part, fallback: Fallback, place: Place, maker: ResponseMake
             (n, "the row ends before the column of answers") for n, width in widths if width <= first
         ]
     if not table.platform.name:
-        # A table made for this purpose should hold only answers, so what is left out is accounted for.
+        # A table from no platform should hold only answers, so any cell that is left out is listed as a reject.
         rejected += _closed_rows(layout.questions, table.numbers)
     if any(written) and layout.course:
         course_origin = describe_columns([layout.course.name])

@@ -39,7 +39,7 @@ def without_degree(cell: str) -> str:
 
 
 def is_prose(cell: str) -> bool:
-    """Three words, or as much in a script that has no spaces."""
+    """Whether a cell has three words, or as much text in a script that has no spaces."""
     return cell.count(" ") >= 2 or len(re.findall("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]", cell)) >= 4
 
 

@@ -13,7 +13,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf_16",
     codecs.BOM_UTF8: "utf_8_sig",
 }
-# What Excel saves "CSV" in around the world. Given every code page, a detector picks museum pieces.
+# The encodings in which Excel saves CSV. Offered every code page, the detector picks obsolete ones.
 _CODE_PAGES = (
     "utf-8 utf-16-le utf-16-be cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp874 mac-roman "
     "cp932 gb18030 big5 cp949"

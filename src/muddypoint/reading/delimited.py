@@ -41,13 +41,16 @@ def split_delimited(data: bytes, encoding: str, may_be_lines: bool = False) -> G
 
 
 def _is_cut_short(rows: list[Row]) -> bool:
-    """People leave off a row's last empty cells, but a program that wrote all the others in full did not."""
+    """Whether the last row was cut off. A short row shows that only if all the others have every cell."""
     widths = set(map(len, rows[-20:-1]))
     return len(rows) > 3 and len(widths) == 1 and len(rows[-1]) < widths.pop() and any(rows[-1])
 
 
 def _find_delimiter(data: bytes, encoding: str) -> tuple[str, Row, bool]:
-    """The delimiter that reveals the best header. Counting them fails on prose, which is full of commas."""
+    """The delimiter that gives the likeliest header.
+
+    Counting delimiters fails on prose, which has many commas.
+    """
     candidates = []
     for delimiter in _DELIMITERS:
         top = [row or () for row in islice(_rows(data, encoding, delimiter, False), HEADER_SEARCH_ROWS)]
@@ -74,7 +77,7 @@ def _text(data: bytes, encoding: str) -> io.TextIOWrapper:
 
 
 def _rows(data: bytes, encoding: str, delimiter: str, padded: bool) -> Iterator[Row | None]:
-    """A stray quotation mark costs its own line at most, and never swallows the rows after it."""
+    """Parse the rows so that a stray quotation mark spoils at most its own line, and not those after it."""
     file = _text(data, encoding)
     row_lines: list[str] = []
     retry: list[str] = []

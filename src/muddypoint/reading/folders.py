@@ -92,7 +92,7 @@ def course_folders(files: Iterable[str]) -> dict[str, CourseFolder]:
 
 
 def _as_one_file(location: str) -> str:
-    """A folder with a file for each student says what a file of its name would."""
+    """Treat a folder with a file for each student as one file with the folder's name."""
     if not (submission := submission_of(source_name(location))):
         return location
     return (
@@ -118,7 +118,7 @@ def _folder_name(folder: PurePosixPath) -> str:
 
 
 def _short_name(folder: PurePosixPath, rivals: set[PurePosixPath]) -> str:
-    """The shortest end of the path that no rival has, such as physics/intro."""
+    """The shortest end of the path that no other folder of that name shares, such as physics/intro."""
     depth = 1
     while any(rival != folder and rival.parts[-depth:] == folder.parts[-depth:] for rival in rivals):
         depth += 1

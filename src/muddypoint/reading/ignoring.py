@@ -1,4 +1,4 @@
-"""Match the names in `ignore_columns`. One that misses its column would publish what it should withhold."""
+"""Match the names in `ignore_columns`. A misspelt one would publish the column that it should withhold."""
 
 import re
 from collections.abc import Iterable

@@ -52,7 +52,7 @@ def clean(cells: Sequence[str], is_html: bool = False) -> Sequence[str]:
     marked = [row for row, cell in enumerate(cells) if "<" in cell or "&" in cell or "_x000D_" in cell]
     texts = list(cells)
     if marked and not is_html:
-        # Where many cells have markup that nobody typed, the <b> of the others is the editor's too.
+        # If many cells have an editor's markup, then tags such as <b> in the others are the editor's too.
         untyped = [cell for cell in sample(cells[:200]) if _is_from_editor(cell) or _plain_text(cell) != cell]
         is_html = len(untyped) >= max(2, 0.3 * len(sample(cells[:200])))
     for row in marked:

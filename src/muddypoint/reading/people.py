@@ -28,7 +28,7 @@ _ENDINGS = ("s", "es", "d", "ed", "ing", "ly")
 
 
 def names_nobody(cell: str) -> bool:
-    """What people and platforms put in place of a student's id."""
+    """Whether a cell is a placeholder for a student's id, such as "anonymous"."""
     return len(cell) < 40 and "@" not in cell and _is_nobody(cell) is not None
 
 

@@ -34,7 +34,7 @@ _INTRODUCES_A_PERSON = re.compile(
     r"|mrs?\.?|ms\.?|i['’]?m|i am|(?:sat|sit\w*|paired|partnered) (?:with|next to|beside|behind)) $",
     re.IGNORECASE,
 )
-# These could also be said of a subject, as in "Bayes helped me", so they do not count for a famous name.
+# These words also fit a subject, as in "Bayes helped me", so they do not cause a famous name to be masked.
 _BEFORE_A_PERSON = re.compile(
     r"\b(?:(?:worked|studied|group) with|me and|thanks(?: to)?,?|asked) $", re.IGNORECASE
 )
@@ -162,7 +162,7 @@ class Roster:
         return 1 + is_followed
 
     def _is_classmate(self, word: re.Match[str]) -> bool:
-        """Whether half a name stands for the student who bears it."""
+        """Whether a given name or a surname alone refers to a student here, and not to a subject."""
         text, key = word.string, _key(word[0])
         before, after = text[max(0, word.start() - 40) : word.start()], text[word.end() : word.end() + 60]
         if before.endswith("[") or _AFTER_A_SUBJECT.match(after):

@@ -124,7 +124,7 @@ def _faults(
     lectures: Sequence[str | None],
     prompts: Sequence[str | None],
 ) -> list[str | None]:
-    """Most tables have no fault but blanks, which shows without a call for each row."""
+    """Each row's fault, if any. Most tables have only blanks, which a quick check of whole columns shows."""
     groups = set(zip(courses, lectures, prompts, strict=True))
     if (
         NESTED in texts

@@ -36,13 +36,13 @@ def find_parts(grids: list[Grid], options: ReadOptions) -> tuple[list[Part], lis
             try:
                 parts.append(Part(table, find_layout(table, own), own))
             except MuddypointError as error:
-                # One course's wrong option must not pass unseen because the other courses can be read.
+                # Report a wrong option for one course, even if the other courses can be read.
                 if own is not options:
                     raise
                 errors.append(error)
     if not parts:
         raise errors[0]
-    parts = [part for part in parts if not _is_aside(part)] or parts
+    parts = [part for part in parts if not _is_teachers_sheet(part)] or parts
     parts = _without_copies(parts)
     best = max(parts, key=lambda part: part.table.platform.sheet_priority).table
     if best.platform.sheet_priority:
@@ -51,7 +51,7 @@ def find_parts(grids: list[Grid], options: ReadOptions) -> tuple[list[Part], lis
     return parts, [] if options.sheet else [grid.name for grid in grids if grid.name not in read]
 
 
-def _is_aside(part: Part) -> bool:
+def _is_teachers_sheet(part: Part) -> bool:
     headers = {plain(part.table.columns[question.index].name) for question in part.layout.questions}
     has_only_notes = headers <= {"note", "notes", "remarks"} and not names_a_lecture(part.table.sheet)
     return has_only_notes or bool(_TEACHERS_SHEETS.fullmatch(plain(part.table.sheet)))

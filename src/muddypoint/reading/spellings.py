@@ -14,7 +14,7 @@ def one_spelling(cells: Sequence[str]) -> dict[str, str]:
     counts = Counter(cells)
     chosen: dict[str, str] = {}
     return {
-        cell: chosen.setdefault(look_of(cell), cell.strip())
+        cell: chosen.setdefault(spelling_key(cell), cell.strip())
         for cell in sorted(counts, key=lambda cell: (-counts[cell], cell))
     }
 
@@ -30,8 +30,8 @@ def names_in(cells: Sequence[str], fills_down: bool) -> list[str]:
     return [last := name or last for name in names]
 
 
-def look_of(name: str) -> str:
-    """What the spellings of one name share. "BIO 101" and "bio101" look alike."""
+def spelling_key(name: str) -> str:
+    """A key that the spellings of one name share, such as "BIO 101" and "bio101"."""
     # Not NFKC, which would take "Part ²" for "Part 2".
     widths = (unicodedata.normalize("NFKC", char) if "！" <= char <= "～" else char for char in name)
     plain = name if name.isascii() else unicodedata.normalize("NFC", "".join(widths)).translate(_STRAIGHT)

@@ -1,4 +1,4 @@
-"""Know by its name a file that one student handed in. Its folder is the lecture, and its name a secret."""
+"""Recognise a file that one student handed in. Its folder is the lecture, and its name must stay private."""
 
 import os
 import re

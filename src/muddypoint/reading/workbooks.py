@@ -83,7 +83,10 @@ def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
 
 
 def _check_extents(data: bytes) -> None:
-    """The library allocates a sheet's whole rectangle, so one far cell could take gigabytes."""
+    """Refuse huge sheets.
+
+    The library allocates the whole rectangle, so one distant cell could take gigabytes.
+    """
     with _opened(data) as archive:
         for name in filter(re.compile(r"xl/.*sheet.*\.xml").fullmatch, archive.namelist()):
             rows, letters = 0, set()

@@ -9,7 +9,7 @@ from muddypoint.store import state
 from muddypoint.store.corrections.applying import Corrected, correct
 from muddypoint.store.corrections.log import adopt, corrections_of
 from muddypoint.store.folder import DamagedError, Store, part_name, to_parquet
-from muddypoint.store.kept import Kept, answers_digest, cache_folder, load_kept, save_kept
+from muddypoint.store.kept import KeptSummary, answers_digest, cache_folder, load_kept, save_kept
 from muddypoint.store.places import without_paths
 from muddypoint.store.planning import Plan
 from muddypoint.store.tables import (
@@ -28,7 +28,7 @@ from muddypoint.store.tables import (
     key_of,
 )
 
-_WAITING = Kept("", (), (), (), "", "", "it waits for the next run")
+_WAITING = KeptSummary("", (), (), (), "", "", "it waits for the next run")
 
 
 @dataclass(slots=True)
@@ -48,8 +48,11 @@ class CourseOutcome:
     problem: str | None = None
 
 
-def commit_course(store: Store, plan: Plan, made: Mapping[GroupKey, Kept]) -> CourseOutcome:
-    """`made` are the new summaries. Safe to repeat, and to stop at any point."""
+def commit_course(store: Store, plan: Plan, made: Mapping[GroupKey, KeptSummary]) -> CourseOutcome:
+    """Write the course's tables, with the new summaries in `made`.
+
+    Safe to repeat, and to stop at any point.
+    """
     course = plan.task.course
     if plan.problem:
         return CourseOutcome(course, problem=plan.problem)

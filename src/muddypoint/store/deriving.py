@@ -1,4 +1,4 @@
-"""Find the courses whose tables or pages are not what the history gives, and have an engine redo them."""
+"""Find the courses whose tables or pages are out of date, and have an engine write them again."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
@@ -60,7 +60,10 @@ class Derived:
 
 @dataclass(slots=True)
 class Ledger:
-    """If it is lost, every course is derived again. `settings` are the last run's, sealed."""
+    """How each course was last written, and the last run's encrypted `settings`.
+
+    If lost, all are derived again.
+    """
 
     courses: dict[str, Derived] = field(default_factory=dict)
     settings: str = ""
@@ -134,7 +137,7 @@ class Ledger:
 
 
 def batches(tasks: list[Task], limit: int, first: int) -> Iterator[list[Task]]:
-    """Bytes double from `first` up to `limit`, so that a run that is soon stopped has saved something."""
+    """Batch sizes double from `first` up to `limit` bytes, so that even a short run saves some work."""
     batch: list[Task] = []
     size, room = 0, min(first, limit)
     for task in tasks:

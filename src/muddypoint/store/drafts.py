@@ -17,7 +17,7 @@ from muddypoint.store.vault import Vault
 
 @dataclass(repr=False)
 class Draft:
-    """A reading that is not yet filed."""
+    """A reading that is not yet saved in the store."""
 
     course: str
     read_under: str

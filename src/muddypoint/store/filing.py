@@ -18,7 +18,7 @@ from muddypoint.store.history import (
     History,
     Version,
 )
-from muddypoint.store.moving import Finder
+from muddypoint.store.moving import FileFinder
 from muddypoint.store.ordering import natural_key
 from muddypoint.store.places import Places, short_name
 from muddypoint.store.readings import ReadRow, read_reading
@@ -48,7 +48,7 @@ class Filing:
     def __init__(self, store: Store, vault: Vault, history: History, forgotten: Forgotten) -> None:
         self.store, self.vault, self.history, self.forgotten = store, vault, history, forgotten
         self.places = Places(store, vault)
-        self.finder = Finder(store, history, self.places, vault)
+        self.finder = FileFinder(store, history, self.places, vault)
         self.left_out = 0
         self.renamed: set[str] = set()
         self._maybe_unused: set[str] = set()
@@ -63,7 +63,7 @@ class Filing:
         return file
 
     def erase_name(self, file: File) -> None:
-        """Keep only the stamp of a file whose answers are all left out, as its name may be a course's."""
+        """Erase the name of a file whose answers are all forgotten, since it may name a forgotten course."""
         self.finder.by_source.pop(file.source, None)
         file.source, file.read_as, file.responses, file.rejects = "", None, 0, []
 
@@ -73,7 +73,7 @@ class Filing:
         self.history.files = [other for other in self.history.files if other is not file]
 
     def version_replaced_by(self, place: str, content: bytes) -> Version | None:
-        """A file that is the same or has only grown holds all of its last version, so that is not kept."""
+        """The last version, if the new one repeats all of it. Such a version need not be kept."""
         file = self.finder.by_place.get(place)
         last = file.versions[-1] if file and file.versions else None
         return last if last and last.size and last.digest == self.vault.digest(content[: last.size]) else None
@@ -88,7 +88,8 @@ class Filing:
             return file
         replaced = self.version_replaced_by(file.place, arrival.content)
         if replaced and old_place != file.place and replaced.digest != digest:
-            # Grown under a new name, it may hold a new lecture, which only the earlier version can show.
+            # A file that grew and was renamed may hold a new lecture. Only its earlier version can show which
+            # rows.
             replaced = None
         is_from_path = report.course_from == "path"
         for draft in drafts if is_from_path else ():
@@ -205,5 +206,5 @@ class Filing:
 
 
 def _arrival(row: ReadRow) -> tuple:
-    """A collection's elements come in no order, so give them one."""
+    """A sort key, since a Beam collection's elements come in no fixed order."""
     return row.submitted_at.timestamp() if row.submitted_at else 0, natural_key(row.lecture), row[:3]

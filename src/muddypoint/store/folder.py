@@ -15,8 +15,8 @@ from fsspec.implementations.local import LocalFileSystem
 
 from muddypoint.errors import MuddypointError
 from muddypoint.reading.filesystems import filesystem_for
+from muddypoint.store.atomic_writes import write_file, write_object
 from muddypoint.store.tables import Row, Table
-from muddypoint.store.whole import write_file, write_object
 
 FORMAT = 2
 MARKER = "muddypoint.json"
@@ -151,7 +151,7 @@ class Store:
 
     def write_bytes(self, name: str, content: bytes) -> None:
         """Readers see the old file or the new one, never part of either."""
-        # In a bucket, holding the lease shows as much, and saves a request.
+        # In a bucket, holding the lease already proves that this is a store, which saves a request.
         if name != MARKER and not self.is_bucket:
             self.key_fingerprint()
         path = f"{self.root}/{name}"
@@ -178,7 +178,10 @@ class Store:
             raise MuddypointError(f"cannot use the store {self}: {error.strerror or error}") from None
 
     def _check_turn(self) -> None:
-        """A lease can run out under its holder, and a cluster's workers can outlive their launcher."""
+        """Raise unless this writer still holds the store.
+
+        A lease can expire, and workers can outlive their launcher.
+        """
         writers = (self.writer, _THIS_PROCESS)
         if self.is_bucket:
             from muddypoint.store.lease import holder

@@ -216,7 +216,7 @@ def _remove_file(update: Update, file: File, latest_only: bool) -> None:
         rest = [as_incoming(update.filing, course, e).outline for e in entries if theirs and e not in theirs]
         for entry in theirs:
             outline = as_incoming(update.filing, course, entry).outline
-            # A copy of another file must not keep that file's answers out.
+            # If the file is a copy of another, forgetting it must not block the other file's answers.
             held = {
                 mark for other in rest if outline.resembles(other) or outline == other for mark in other.texts
             }

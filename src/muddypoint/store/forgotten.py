@@ -26,7 +26,7 @@ def any_case_token(course: str) -> str:
 
 
 def folder_token(course: str, location: str) -> str | None:
-    """For a course named after a folder. That name grows and shrinks as folders like it come and go."""
+    """A token for the course's folder. The course's name can change when another folder has the same name."""
     above, found, _ = location.replace("\\", "/").rpartition(f"/{course}/")
     return state.digest("folder", above + found) if found else None
 
@@ -191,7 +191,10 @@ def _token(identity: str) -> str:
 
 
 def _is_among(identities: dict[str, str], tokens: set[str]) -> bool:
-    """A name reached by a link may be a namesake's, so it counts only in rows with nothing but names."""
+    """Whether these identities are forgotten.
+
+    A linked name may be a namesake's, so it counts only in rows that have no id.
+    """
     return not tokens.isdisjoint(identities) or (
         bool(identities) and all(NAME + t in tokens for t in identities)
     )
@@ -224,7 +227,7 @@ def _gone_under_other_ids(request: Request, incoming: Incoming) -> set[str]:
 
 
 def _is_forgotten_term(request: Request, incoming: Incoming) -> bool:
-    """A term that no column or folder names is known by its days."""
+    """Whether the rows are of a forgotten term, judged by their dates where no column or folder names one."""
     if not (request.is_course and course_token(incoming.course) in request.scope and incoming.outline.days):
         return False
     first, last = incoming.outline.days
@@ -233,7 +236,7 @@ def _is_forgotten_term(request: Request, incoming: Incoming) -> bool:
 
 
 def _learn_name(request: Request, incoming: Incoming) -> None:
-    """Of a forgotten course that has been renamed. One forgotten term must not keep the others out."""
+    """Record a forgotten course's new name. If only one term was forgotten, the others must still come in."""
     if request.scope and not incoming.term:
         request.scope.add(course_token(incoming.course))
     else:
@@ -241,7 +244,7 @@ def _learn_name(request: Request, incoming: Incoming) -> None:
 
 
 def _repeats_traces(traces: list[Trace], incoming: Incoming) -> bool:
-    """A forgotten course's export may have grown since, but not into one that is mostly other courses'."""
+    """Whether at least a quarter of the incoming answers, by weight, are ones that were forgotten."""
     return (
         bool(traces)
         and 4 * sum(trace.outline.shared(incoming.outline) for trace in traces) >= incoming.outline.weight

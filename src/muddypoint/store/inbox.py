@@ -66,7 +66,10 @@ def stamped(paths: Collection[str], options: ReadOptions) -> list[InputFile]:
 
 
 def _folders(infos: dict[str, dict[str, Any]]) -> dict[str, CourseFolder | None]:
-    """Asks about one file of each folder. A link may lead anywhere, so it stands for itself."""
+    """Asks about one file of each folder.
+
+    A symbolic link may lead anywhere, so each is asked about itself.
+    """
     first: dict[str, str] = {}
     asked = {
         path: path if info.get("islink") else first.setdefault(path.rpartition("/")[0], path)

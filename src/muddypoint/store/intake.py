@@ -21,7 +21,7 @@ from muddypoint.store.runs import Run
 from muddypoint.store.selection import EVERYTHING, Selection
 from muddypoint.store.withholding import matched_by, questions_in_doubt, refusal, withhold
 
-# A stopped run need not read again more than this.
+# Progress is saved this often, so that a stopped run has little to read again.
 _BYTES_BETWEEN_SAVES = 20_000_000
 
 
@@ -62,7 +62,7 @@ class Intake:
     def take_one(
         self, file: InputFile, place: str, declared: Declared = "", may_wait: bool = False, source: str = ""
     ) -> bool:
-        """False if it waits for another file to show that a withholding setting has no typo."""
+        """False if the file must wait for another to show that a withholding setting has no typo."""
         content, contents = self._read(file)
         history, mark = self.filing.history, self.filing.vault.mark
         meant = sorted({response.course for response in contents.responses})
@@ -133,7 +133,10 @@ class Intake:
         return self.filing.vault.mark(setting) in self.filing.history.matched_settings
 
     def _stamp(self, file: InputFile) -> str:
-        """A file that was taken in part counts as seen only by runs that take the same part."""
+        """The file's stamp.
+
+        One that a filter took in part counts as read only for runs with the same filter.
+        """
         return file.stamp if self.selection == EVERYTHING else state.digest(file.stamp, repr(self.selection))
 
     def _read(self, file: InputFile) -> tuple[bytes, FileContents]:
@@ -147,7 +150,7 @@ class Intake:
             return b"", _unusable(safe_source(file.path, self.filing.vault.key), describe(error))
 
     def _selected(self, responses: list[Response], place: str, content: bytes) -> list[Response]:
-        """What the selection takes, and what an earlier one took of the same file."""
+        """The rows that this run's filter selects, and those that an earlier run took from the file."""
         if self.selection == EVERYTHING:
             return responses
         earlier = self.filing.version_replaced_by(place, content)
@@ -190,6 +193,6 @@ def _unusable(source: str, reason: str) -> FileContents:
 
 
 def _in_name_order(path: str) -> tuple:
-    """week1, week1 (1), week2, week10."""
+    """A sort key that gives week1, week1 (1), week2, week10."""
     name = PurePosixPath(path)
     return natural_key(str(name.parent)), natural_key(name.stem), path

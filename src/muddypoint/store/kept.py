@@ -18,7 +18,7 @@ CACHE = "cache"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Kept:
+class KeptSummary:
     """A summary without its group. `reason` says why it failed, if it did."""
 
     recipe: str
@@ -45,11 +45,11 @@ class Kept:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class _File:
-    groups: dict[str, Kept]
+    groups: dict[str, KeptSummary]
 
 
 def recipe(settings: Settings, model_id: str) -> str:
-    """Names everything besides a group's answers that its bullets depend on."""
+    """A digest of what bullets depend on besides their answers: the settings, model and version."""
     parts = {**settings.affecting_bullets(), "model": model_id, "version": version("muddypoint")}
     return state.digest(json.dumps(parts, default=str))[:12]
 
@@ -67,13 +67,13 @@ def cache_folder(course: str) -> str:
     return f"{CACHE}/{state.digest(course)}"
 
 
-def load_kept(store: Store, course: str) -> dict[str, Kept]:
+def load_kept(store: Store, course: str) -> dict[str, KeptSummary]:
     """By the digest of each group's answers."""
     found = state.load_derived(store, file_name(course), _File)
     return found.groups if found else {}
 
 
-def save_kept(store: Store, course: str, groups: dict[str, Kept]) -> None:
+def save_kept(store: Store, course: str, groups: dict[str, KeptSummary]) -> None:
     if groups:
         state.save(store, file_name(course), _File(groups))
     else:

@@ -31,7 +31,7 @@ def leased(fs: Buckets, path: str, writer: str, on_wait: Callable[[], None]) -> 
     finally:
         done.set()
         renewing.join()
-        # A lease that cannot be given back runs out.
+        # If the lease cannot be released, it expires by itself.
         with suppress(OSError):
             lease.rewrite(held=False)
 

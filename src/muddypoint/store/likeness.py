@@ -11,7 +11,7 @@ from muddypoint.store.vault import Vault
 
 # The `weight` of three words, or of two one-word answers. Two classes may share that much by chance.
 PHRASE_WEIGHT = 4
-# Of seven words, or of four one-word answers.
+# The `weight` of seven words, or of four one-word answers.
 SENTENCE_WEIGHT = 8
 NEARLY_ALL = 0.8
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{2}")
@@ -71,7 +71,10 @@ class Outline:
 
     @property
     def is_distinctive(self) -> bool:
-        """One student may well write the same sentence two weeks running."""
+        """Whether it can identify a file.
+
+        That takes two answers, since a student may repeat one each week.
+        """
         return self.weight >= SENTENCE_WEIGHT and len(self.texts) > 1
 
     def resembles(self, other: Self) -> bool:

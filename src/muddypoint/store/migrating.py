@@ -18,7 +18,7 @@ from muddypoint.store.filing import Filing
 from muddypoint.store.folder import FORMAT, DamagedError, Store
 from muddypoint.store.forgotten import FORMAT_1_FILE, Forgotten
 from muddypoint.store.history import FROM_FILE_NAME, FROM_TIMES, STATED, File, History, Version
-from muddypoint.store.kept import OUTDATED, Kept, answers_digest, save_kept
+from muddypoint.store.kept import OUTDATED, KeptSummary, answers_digest, save_kept
 from muddypoint.store.opening import write_marker
 from muddypoint.store.places import is_location, place_of_given
 from muddypoint.store.planning import Task, collect, tasks_of
@@ -181,7 +181,7 @@ def _keep_summaries(store: Store, responses: list[ResponseRow]) -> None:
                 nothing = tuple(row.response_id for row in own if row.nothing)
                 concerns = tuple(row.response_id for row in own if row.concern)
                 made = (group.system or "", group.model or "")
-                kept[answers_digest(own)] = Kept(
+                kept[answers_digest(own)] = KeptSummary(
                     OUTDATED, tuple(bullets[key_of(group)]), nothing, concerns, *made
                 )
         save_kept(store, course, kept)

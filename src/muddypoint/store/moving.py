@@ -1,4 +1,4 @@
-"""Know a file again after it was renamed or moved, and a course after it got another name."""
+"""Recognise a file that was renamed or moved, and a course that was renamed."""
 
 import re
 from collections import defaultdict
@@ -16,12 +16,12 @@ from muddypoint.store.places import Places
 from muddypoint.store.readings import read_reading
 from muddypoint.store.vault import Vault
 
-# An answer that so many files hold tells nothing of any.
+# An answer that is in this many files identifies none of them.
 _MOST_FILES_PER_ANSWER = 100
 _ARCHIVE = re.compile(r"[\W_]*(?:old|archived?|backups?|done|processed|previous)", re.I)
 
 
-class Finder:
+class FileFinder:
     """Looks files up by place, bytes, answers and course. Old entries stay, so callers check each hit."""
 
     def __init__(self, store: Store, history: History, places: Places, vault: Vault) -> None:
@@ -50,7 +50,7 @@ class Finder:
         return [entry for file in files for entry in _entries(file) if entry.part.course == course]
 
     def renamed_from(self, new: File, source: str, digest: str, drafts: list[Draft]) -> File | None:
-        """The file, now gone from its place, that a file at a new place continues."""
+        """The missing file that this one was renamed or moved from, if any."""
         for file in self._by_digest.get(digest, {}).values():
             is_same = (
                 file.versions and file.versions[-1].digest == digest and self._places.is_gone(file.place)
@@ -67,7 +67,8 @@ class Finder:
         for draft in drafts:
             for entry in (e for e in self._sharing_answers(draft) if self._places.is_gone(e.file.place)):
                 old = self._outline(entry)
-                # With another name and nothing new, it may as well be an older download.
+                # With a different name and no new answers, it could be an older download and not a renamed
+                # file.
                 is_later = old.shared(draft.outline) < draft.outline.weight
                 if old.resembles(draft.outline) and (is_later or _base(entry.file.source) == _base(source)):
                     return entry.file
@@ -129,7 +130,7 @@ class Finder:
         return [entry for entry in rest if entry.file is file]
 
     def _is_same_export(self, old: File, new: File, drafts: list[Draft]) -> bool:
-        """Equal bytes may be chance, as when two students each hand in a file that says "Nothing"."""
+        """Equal bytes are not enough: two students may each hand in a file that says "Nothing"."""
         if any(draft.outline.is_distinctive for draft in drafts):
             return True
         entries = _entries(old)

@@ -32,7 +32,7 @@ _NO_YEAR = 4
 
 
 def lecture_date(name: str, times: Sequence[datetime], timezone: str | None) -> date | None:
-    """The day in its name, or else the local day of its middle answer, which late ones do not move."""
+    """The date in its name, or else the local date of its median answer, which late answers hardly move."""
     if day := _iso_day(name):
         return day
     if not times:

@@ -78,7 +78,7 @@ def without_paths(message: str) -> str:
 
 
 def _exists(location: str) -> bool:
-    """What cannot be asked without its password, or does not answer, is taken to be there."""
+    """A location that needs a password, or does not answer, is assumed to exist."""
     if "://" in location and not location.startswith(("s3://", "gs://", "memory://")):
         return True
     try:

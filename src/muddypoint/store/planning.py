@@ -15,7 +15,7 @@ from muddypoint.store.answers.rows import response_rows
 from muddypoint.store.answers.students import one_pseudonym_each
 from muddypoint.store.folder import DamagedError, Store
 from muddypoint.store.history import Entry, History, Version
-from muddypoint.store.kept import OUTDATED, Kept, answers_digest, load_kept
+from muddypoint.store.kept import OUTDATED, KeptSummary, answers_digest, load_kept
 from muddypoint.store.ordering import schedule
 from muddypoint.store.readings import read_reading
 from muddypoint.store.tables import RESPONSES, NoticeRow, ResponseRow, key_of
@@ -162,7 +162,7 @@ def _inputs(entries: Iterable[Entry]) -> tuple[Input, ...]:
     return tuple(inputs[number] for number in sorted(inputs))
 
 
-def _is_due(task: Task, rows: list[ResponseRow], kept: Kept | None) -> bool:
+def _is_due(task: Task, rows: list[ResponseRow], kept: KeptSummary | None) -> bool:
     if kept is None or kept.recipe == OUTDATED:
         return True
     is_stale = kept.recipe != task.recipe or kept.reason is not None

@@ -1,4 +1,4 @@
-"""A dry run: the real update, against a store that keeps its writes in memory, less the summarizing."""
+"""A dry run: the real update without the summarizing, against a store that keeps its writes in memory."""
 
 import os
 from collections.abc import Callable

@@ -22,7 +22,10 @@ def as_incoming(filing: Filing, course: str, entry: Entry) -> Incoming:
 
 
 def purge(filing: Filing) -> None:
-    """Repeats until the requests learn nothing more. They count as applied only once the rest is saved."""
+    """Repeat until no request finds a new linked id or name.
+
+    Mark them applied only after all else is saved.
+    """
     store, forgotten, courses = filing.store, filing.forgotten, filing.history.courses()
     while not forgotten.is_applied:
         forgotten.is_applied = True

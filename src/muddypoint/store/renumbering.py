@@ -19,7 +19,7 @@ def follow_renumbering(filing: Filing, changed: Mapping[str, InputFile]) -> None
     # A file that another was simply saved over has gone nowhere, and keeps its versions.
     while blocked := (origins.keys() & known.keys()) - set(origins.values()):
         origins = {place: origin for place, origin in origins.items() if place not in blocked}
-    # A single renaming is left to `Finder`, which also asks whether equal bytes are chance.
+    # A single renaming is left to `FileFinder`, which also asks whether equal bytes are chance.
     moves = {place: origin for place, origin in origins.items() if place in known or origin in origins}
     versions = {place: known[origin].versions for place, origin in moves.items()}
     for origin in moves.values():
@@ -33,7 +33,7 @@ def follow_renumbering(filing: Filing, changed: Mapping[str, InputFile]) -> None
 
 
 def _origins(filing: Filing, known: Mapping[str, File], changed: Mapping[str, InputFile]) -> dict[str, str]:
-    """For each changed place, the place in the same folder that had its bytes and has them no more."""
+    """For each changed file, the other name in its folder under which its bytes used to be."""
 
     @cache
     def digest(place: str) -> str | None:

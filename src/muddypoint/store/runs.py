@@ -78,7 +78,7 @@ class Run:
 
     def fail(self, store: Store, error: Exception) -> None:
         self.status, self.error, self.finished = "failed", describe(error), datetime.now(UTC)
-        # The disk may be full, and then the first error is the one to tell.
+        # If the disk is full, saving the record fails too. Report the original error.
         with suppress(MuddypointError):
             self.save(store)
 

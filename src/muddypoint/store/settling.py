@@ -29,7 +29,7 @@ class Settling:
         self._sightings: dict[str, _Sighting] = {}
 
     def settled(self, files: Iterable[InputFile], now: float) -> list[InputFile]:
-        """The files that have newly come to rest. Each version is given once."""
+        """The files that have just stopped changing. Each version is returned once."""
         earlier, self._sightings, ready = self._sightings, {}, []
         for file in files:
             last = earlier.get(file.path)
@@ -41,7 +41,7 @@ class Settling:
         return ready
 
     def expects_more(self, now: float) -> bool:
-        """Whether a file that was seen to change is about to be given."""
+        """Whether a file that was seen to change will soon be returned by `settled`."""
         patience = _MID_LINE_PATIENCE * self._seconds
         return any(not one.given and now - one.since < patience for one in self._sightings.values())
 

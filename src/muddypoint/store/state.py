@@ -24,7 +24,7 @@ def load(store: Store, name: str, kind: type[Value], advice: str = "") -> Value 
 
 
 def load_derived(store: Store, name: str, kind: type[Value]) -> Value | None:
-    """For a file that can be made again, so that a damaged one is as good as none."""
+    """For a file that can be rebuilt, so a damaged one is treated as missing."""
     try:
         return load(store, name, kind)
     except DamagedError:

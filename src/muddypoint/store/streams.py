@@ -50,7 +50,7 @@ def take_messages(intake: Intake, source: str, messages: Sequence[tuple[Message,
 
 
 def _unless_withheld(message: Message, contents: FileContents, options: ReadOptions) -> FileContents:
-    """One message need not hold an ignored question, so only a misspelt course is suspect."""
+    """A single message need not have any ignored question, so only a misspelt course name gets it refused."""
     if reason := refusal(contents, options, has_matched=lambda name: True):
         return FileContents([], [message.reject(reason)], FileReport(""))
     return contents

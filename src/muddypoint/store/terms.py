@@ -23,7 +23,8 @@ class _Timed(Protocol):
 
 _Answer = TypeVar("_Answer", bound=_Timed)
 
-# Answers to "lecture 1" that come this much later are another term's: if there are many, or if there are any.
+# Gaps after which answers to the same lecture are a new term's: the shorter needs many answers, the longer
+# only one.
 _DAYS_TO_NEXT_TERM, _DAYS_TO_NEXT_YEAR = 100, 250
 _FOLDERS_ASKED = 3
 
@@ -73,7 +74,7 @@ def term_labels(readings: Sequence[tuple[str, Mapping[str, Sitting]]]) -> list[s
 
 
 def _sittings(days: list[int]) -> list[Sitting]:
-    """Each time that a lecture was given. One straggler makes no sitting."""
+    """Each occasion on which a lecture was given. A single late answer does not count as one."""
     days.sort()
     cuts = [index for index in range(1, len(days)) if days[index] - days[index - 1] > _DAYS_TO_NEXT_TERM]
     runs = [days[start:end] for start, end in pairwise([0, *cuts, len(days)])]

@@ -35,7 +35,7 @@ _DEFAULT_BATCH = Config((), "").batch_bytes
 
 
 class Update:
-    """One turn with a held store. `run` gathers what happened."""
+    """One update of a locked store. `run` records what happened."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class Update:
         self.left_as_they_were: list[str] = []
 
     def save(self) -> None:
-        """Make all that was filed durable."""
+        """Write everything that was taken in to the store."""
         self.filing.save()
         drop_superseded(self.filing)
         if not self.filing.forgotten.is_applied:

@@ -114,7 +114,10 @@ def _tables_of(source: str, courses: Iterable[str], options: ReadOptions) -> dic
 
 
 def _setting(options: ReadOptions, table: str | None, name: str = "") -> str:
-    """Names a table, or a name in `ignore_columns`. One course's match does not vouch for another's."""
+    """A key for a course's table or a name in `ignore_columns`.
+
+    Each course's setting must match on its own.
+    """
     is_own = table and (not name or name in options.courses[table].ignore_columns)
     return f"[{table}]{name}" if is_own else name
 

@@ -12,7 +12,7 @@ from muddypoint.text.words import NON_CONTENT_WORDS, stem
 Phrase = tuple[str, ...]
 
 LONGEST = 5
-# A word with this count in the dictionary is taken for itself.
+# A word that is this common in the dictionary is an ordinary word, not an acronym.
 _EVERYDAY = 300
 # Two initials fit too many phrases to be guessed from one use: "TA" is no "team assignment".
 SHORTEST_GUESSED = 3
@@ -86,7 +86,7 @@ def expansions(
 
 
 def _meaning(letters: str, found: dict[Phrase, list[Phrase]], least: float, language: str) -> list[Phrase]:
-    """Each use of the phrase that has the best claim to these initials."""
+    """Each occurrence of the phrase that these initials most likely stand for."""
     if language == ENGLISH and letters in USUAL:
         usual = found.get(tuple(stem_in(language, word) for word in USUAL[letters]), [])
         if usual or len(letters) < SHORTEST_GUESSED:

@@ -89,7 +89,7 @@ class Vocabulary:
         return is_rare and self.uses[other] >= enough and not self._are_contrasted(word, other)
 
     def _are_contrasted(self, one: str, other: str) -> bool:
-        """Two spellings in one answer are two words."""
+        """Whether one answer has both spellings, which shows that they are different words."""
         return any(other in answer for answer in self._holders[one])
 
     @cached_property

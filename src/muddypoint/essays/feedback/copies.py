@@ -5,7 +5,7 @@ from typing import NamedTuple
 from muddypoint.essays.documents import Document, Span, parse
 from muddypoint.essays.feedback.source_index import SourceIndex
 
-# Good essays can be two thirds short quotations. Half is enough for a copy if it has one long stretch.
+# A good essay can be two thirds short quotations, so half makes a copy only if it includes one long stretch.
 MOSTLY_COPIED = 0.8
 HALF_COPIED = 0.5
 LONG_STRETCH = 80

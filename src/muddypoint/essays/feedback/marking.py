@@ -75,7 +75,10 @@ class Marker:
         )
 
     def _advice(self, topics: frozenset[int], passages: set[int]) -> list[int]:
-        """The first topics missed. A passage next to one that is used or advised adds less, so it waits."""
+        """The first topics missed.
+
+        A passage next to one that is used or advised adds less, so it ranks lower.
+        """
         homes = {n: t.home for n, t in enumerate(self.topics) if n not in topics and t.home is not None}
         covered = set(passages)
         advice: list[int] = []

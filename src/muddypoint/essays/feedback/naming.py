@@ -20,7 +20,7 @@ _LONGEST_NAME = 4
 _LONGEST_CLAUSE = 7
 _PUNCTUATION = re.compile(r'[,;:()#"“”—]')
 _JOINS_CLAUSES = ("and", "but", "or")
-# Words that are only ever copied, as part of a whole sentence, say little of what it is known for.
+# Words that students only copy as part of a whole sentence make a poor name for it.
 _QUOTED_WEIGHT = 0.25
 _SPECIFIC = 0.6
 _SPECIFIC_IN_NAME = 0.45
@@ -32,7 +32,7 @@ _OWN_SHARE = 0.3
 
 
 class Namer:
-    """A good name is what students call the passage when they write in their own words."""
+    """Names passages by what students call them when they write in their own words."""
 
     def __init__(self, finder: UseFinder, essays: Sequence[Document]) -> None:
         self._finder, self._index = finder, finder.index
@@ -44,7 +44,7 @@ class Namer:
             self._written.update({stem for at, stem in enumerate(stems) if at not in copied})
 
     def line(self, passage: int) -> Line:
-        """No two lines get one name."""
+        """The passage as a line of topics.txt, with a name that no other line has."""
         index = self._index
         places = index.passages[passage].words
         words = index.words[places.start : places.stop]
@@ -55,18 +55,22 @@ class Namer:
             self._phrases(places, kinds, tags), key=lambda found: -found[0] * self._worth(found[1])
         )
         # A name of one word counts as a use, so it must point to this passage.
-        names = (self._text(p) for _, p in ranked if len(p) > 1 or self._is_telling(p[0], self._text(p)))
+        names = (
+            self._text(p) for _, p in ranked if len(p) > 1 or self._identifies_passage(p[0], self._text(p))
+        )
         opening = self._text(places[:SHORTEST_QUOTATION])
         name = next(
             (n for n in (*names, opening) if n and n.lower() not in self._taken), f"passage {passage + 1}"
         )
         self._taken.add(name.lower())
         nouns = (place for place, kind in zip(places, kinds, strict=True) if kind == "N")
-        telling = dict.fromkeys(index.words[place] for place in nouns if self._is_telling(place, name))
+        telling = dict.fromkeys(
+            index.words[place] for place in nouns if self._identifies_passage(place, name)
+        )
         telling.pop(name.lower(), None)
         return (as_entry(name) if name == opening else name, *telling, as_entry(index.passages[passage].text))
 
-    def _is_telling(self, place: int, name: str) -> bool:
+    def _identifies_passage(self, place: int, name: str) -> bool:
         """Whether one noun alone is a use of its passage: it is rare, or students know the passage by it."""
         word, stem = self._index.words[place], self._index.stems[place]
         cited, specificity = self._finder.cited(place), self._finder.specificity(place)

@@ -67,7 +67,10 @@ class Topics:
                         yield range(at, at + length), topic
 
     def _is_word_of(self, name: str, passages: Sequence[int]) -> bool:
-        """The name "snake" points to the passage about the snake. Any other name only labels it."""
+        """Whether a topic's name is one word of its passage, such as "snake".
+
+        Only then does it count as a use.
+        """
         index = self._index
         stems = index.vocabulary.stems(parse(name).words)
         places = (place for passage in passages for place in index.passages[passage].words)
@@ -103,7 +106,10 @@ class Topics:
 
 
 def _adjective(entry: str) -> str | None:
-    """An essay with "thirsty" mentions thirst, though the stems differ. Short words mislead, as in army."""
+    """Match "thirsty" to "thirst", though their stems differ.
+
+    Not for short words: "army" is not about arms.
+    """
     word = entry.lower()
     return f"{word}y" if len(word) > 3 and word.isalpha() and is_word(f"{word}y") else None
 

@@ -14,14 +14,14 @@ from muddypoint.essays.lexicon import is_content
 from muddypoint.summarizer.model.parts import Part
 from muddypoint.text.languages import ENGLISH, dictionary
 
-# A stretch of an essay restates a passage if their shared words weigh this much, after its gaps.
+# A stretch of an essay restates a passage if their shared words weigh this much, less a penalty for gaps.
 ENOUGH = 0.85
 _WORD_ORDER_BONUS = 0.2
 _GAP_COST = 0.04
 _LONGEST_GAP = 8
 # A word in more passages than this points to none of them.
 _MOST_PASSAGES = 50
-# Before any essay is read, a rare word that only one passage has means that passage this often.
+# The prior chance that a rare word, found in only one passage, refers to that passage.
 _PRIOR = 0.6
 _PRIOR_ESSAYS = 3
 
@@ -55,7 +55,7 @@ class _Essay(NamedTuple):
 
 
 class _Candidate(NamedTuple):
-    """Quotations sort first, and then the heaviest. A title wins a tie."""
+    """Quotations sort first, and then the highest weight. A title wins a tie."""
 
     rank: tuple[bool, float, bool]
     passage: int

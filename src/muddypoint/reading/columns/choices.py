@@ -15,16 +15,16 @@ def seem_picked(values: list[str]) -> bool:
     counts = Counter(values)
     options = [value for value, count in counts.most_common(MOST_OPTIONS) if count > 1]
     picked = sum(counts[option] for option in options)
-    # One answer that many give, beside others that all differ, is a way to raise nothing.
+    # One common answer among others that all differ is not an option, but something like "nothing".
     if picked < max(2, len(values) * 0.6) or (len(options) == 1 and len(counts) > 3):
-        return _are_ticks(values)
+        return _are_checkboxes(values)
     # A teacher's options may differ in style too, but they are few, and all recur.
     is_closed_set = len(counts) <= 6 and len(options) == len(counts)
-    # What was typed under "Other" says nothing of the options, if there is little of it.
+    # Ignore a few one-off values, which were typed under "Other".
     usual = [option for option in options if counts[option] >= len(values) / 20]
     has_few_others = len(values) >= 8 and sum(map(counts.__getitem__, usual)) >= len(values) * 0.7
     styled = usual if has_few_others else list(counts)
-    return is_closed_set or not _differ_in_style(styled) or _are_ticks(values)
+    return is_closed_set or not _differ_in_style(styled) or _are_checkboxes(values)
 
 
 def are_surely_picked(said: list[str], values: list[str]) -> bool:
@@ -32,14 +32,14 @@ def are_surely_picked(said: list[str], values: list[str]) -> bool:
     # What follows a comma in a sentence is in lower case too, but unlike an option it never comes first.
     parts = [part for value in said for part in _parts(value)]
     leading = {part for value in said for part in _parts(value) if value.startswith(part)}
-    if _are_ticks(said) and share(lambda part: part[0].islower() and part not in leading, parts) < 0.3:
+    if _are_checkboxes(said) and share(lambda part: part[0].islower() and part not in leading, parts) < 0.3:
         return True
     counts = Counter(values)
     options = [value for value, count in counts.items() if count > 1]
     if _are_a_scale(said) and not _differ_in_style(list(counts)):
         return True
     is_few = 2 <= len(options) <= 6 and len(values) >= max(8, 3 * len(counts))
-    # Beside "Yes", "No" is an option, and no way to raise nothing.
+    # If "Yes" occurs too, "No" is an option, not a student's way to say "nothing".
     graded = share(is_rating, [option for option in options if option in said])
     raises_nothing = any(map(is_nothing, options)) and not graded
     # Options in lower case could be typed, unless they are grades such as "a lot" and "some".
@@ -56,8 +56,8 @@ def _are_a_scale(values: list[str]) -> bool:
     return len(grades) > 1 and count >= max(3, len(values) / 2) and len(qualities) <= 4
 
 
-def _are_ticks(values: list[str]) -> bool:
-    """Several options in one cell, as in "Slides;Examples;". The same options recur in different company."""
+def _are_checkboxes(values: list[str]) -> bool:
+    """Whether cells hold several options, as in "Slides;Examples;", which recur in different combinations."""
     if share(lambda value: value.endswith(";"), values) >= 0.8:
         return True
     ticks = {value: _parts(value) for value in values}

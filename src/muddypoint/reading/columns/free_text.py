@@ -54,7 +54,7 @@ def judge(name: str, values: list[str], is_free_text: bool | None = None, is_nam
         return Verdict("rating")
     said = [value for value in values if not kinds.is_nothing(value)]
     invites = invites_writing(name) and not offers_choices(name)
-    # One or two answers such as "42" or "yes" prove nothing against a header that asks for text.
+    # If the header asks for text, one or two answers such as "42" or "yes" do not make it a rating.
     if not ((invites or is_named or is_free_text) and len(said) < 3) and (found := _by_shape(said, values)):
         return found
     if _are_people(name, said, invites or is_named):
@@ -71,7 +71,7 @@ def judge(name: str, values: list[str], is_free_text: bool | None = None, is_nam
         if not said or seem_picked(said):
             return CHOICES
         return PROMPT if invites_writing(name) or len(said) > 4 or look_typed(said) else PERHAPS_CHOICES
-    if not is_question(name) and share(kinds.is_prose, said) < 0.3 and not _are_jotted(said):
+    if not is_question(name) and share(kinds.is_prose, said) < 0.3 and not _are_short_notes(said):
         return Verdict("metadata", doubtful=not seem_picked(said) and look_typed(values))
     if name.lower() in ("note", "notes", "remarks"):
         return Verdict("metadata", doubtful=True)
@@ -89,7 +89,7 @@ def _by_shape(said: list[str], values: list[str]) -> Verdict | None:
         return Verdict("ids or links")
     if share(kinds.FILE_NAME.search, said) >= 0.6:
         return Verdict("uploads")
-    # "No" is both a rating and a way to raise nothing, so a few other ratings must not outvote it.
+    # "No" may also mean "nothing to raise", so a few ratings beside it do not make a rating column.
     if share(kinds.is_rating, said) >= 0.9 and share(kinds.is_rating, values) >= MOST:
         return Verdict("rating")
     return None
@@ -104,7 +104,7 @@ def _are_amounts(values: list[str]) -> bool:
 
 def _are_people(name: str, values: list[str], expects_text: bool) -> bool:
     """Students type their names in full or not, with capitals or without."""
-    # In answer to "Which character…?", Jane Bennet is no student.
+    # Names that answer a question such as "Which character…?" are answers, not students.
     if asks_for_a_thing(name):
         return False
     if expects_text and not mentions_identity(name):
@@ -114,7 +114,7 @@ def _are_people(name: str, values: list[str], expects_text: bool) -> bool:
     return not are_surely_picked(values, values) and are_names(values)
 
 
-def _are_jotted(values: list[str]) -> bool:
+def _are_short_notes(values: list[str]) -> bool:
     """A word or two from each student, such as "pace" and "more breaks"."""
     is_varied = len(set(values)) >= max(4, 0.7 * len(values))
     return (

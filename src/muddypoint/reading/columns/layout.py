@@ -110,7 +110,7 @@ def _roles(table: Table, options: ReadOptions, chosen: list[int]) -> defaultdict
 def _students(table: Table, roles: dict[str, list[int]], options: ReadOptions) -> list[list[int]]:
     keys = [[index] for index in roles["student"]]
     if roles["name part"] and not options.student_column:
-        # Before a platform's number for the submission, which a second attempt does not share.
+        # These rank above a platform's submission number, which differs between one student's attempts.
         weak = [k for k in keys if (found := meaning(table.columns[k[0]].name)) and found.rank == WEAKEST_ID]
         parts = roles["name part"]
         is_half = len(parts) == 1 and "preferred" not in plain(table.columns[parts[0]].name)
@@ -142,7 +142,7 @@ def _named(table: Table, name: str, option: str) -> list[int]:
 
 
 def _ignored(table: Table, name: str) -> list[int]:
-    """A part that several headers share leaves them all out."""
+    """The columns to ignore. A name that is part of several headers ignores them all."""
     return _matching(table, name) or [
         i for i, column in enumerate(table.columns) if matches(name, column.name)
     ]

@@ -132,7 +132,7 @@ def _long(table: Table, pairs: list[tuple[int, int]], ignored: Sequence[str], fo
 def _judge_asked(name: str, answers: list[str], kind: str, table: Table) -> Verdict:
     if role_of(name) in IDENTITY_ROLES:
         return IDENTITY
-    # A table that someone made for this purpose holds answers, unless its question says otherwise.
+    # In a table from no platform, answers count as free text unless the question offers choices.
     is_made = not table.platform.name and not kind and not offers_choices(name)
     if is_made and invites_writing(name):
         return PROMPT
@@ -153,7 +153,7 @@ def _wide(table: Table, free: list[int], chosen: list[int], ignored: Sequence[st
         extra = [i for i, name in names.items() if role_of(name) != "response" and not is_question(name)]
         verdicts |= {index: Verdict("metadata") for index in extra if verdicts[index] == PROMPT}
     if PROMPT not in verdicts.values():
-        # A question that nobody has answered yet is no error, and no reason to take a doubtful one.
+        # An unanswered question is not an error, and no reason to fall back on a doubtful column.
         empty = [i for i in candidates if verdicts[i] == EMPTY]
         asking = [i for i in empty if invites_writing(names[i]) and not role_of(names[i])]
         verdicts |= dict.fromkeys(asking or [i for i in empty if role_of(names[i]) == "response"], PROMPT)

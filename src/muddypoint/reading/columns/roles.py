@@ -8,7 +8,7 @@ from muddypoint.reading.lecture_names import is_lecture_heading
 from muddypoint.reading.lectures.times import is_timestamp
 from muddypoint.reading.names import EVENT, WEAKEST_ID, Meaning, is_question, meaning
 from muddypoint.reading.people import names_nobody
-from muddypoint.reading.spellings import look_of
+from muddypoint.reading.spellings import spelling_key
 from muddypoint.reading.tables.table import Column, Table
 from muddypoint.reading.vocabulary import plain
 
@@ -47,7 +47,7 @@ def column_meaning(column: Column, table: Table) -> Meaning | None:
 
 def _checked(found: Meaning, header: str, values: list[str]) -> Meaning | None:
     """Whether the cells bear out a header that speaks of a course, a lecture, a term or a time."""
-    name, counts = plain(header), Counter(map(look_of, values))
+    name, counts = plain(header), Counter(map(spelling_key, values))
     is_unsure = found == EVENT or is_question(header)
     # "What is this week about?" has only a lecture's words, but its answers are sentences.
     is_written = share(is_prose, values) > 0.5 and len(counts) > max(2, len(values) * 0.8)
@@ -56,18 +56,18 @@ def _checked(found: Meaning, header: str, values: list[str]) -> Meaning | None:
     if found.role == "time":
         return found
     if found.role == "term":
-        # "3rd" is how far a student has come.
+        # A cell such as "3rd" is a student's semester of study, not a term.
         return found if share(_is_term, values) >= 0.8 else _METADATA
     if found.role == "course" and share(_is_year_of_study, values) > 0.5:
         return _METADATA
     if found.role == "course" and "class" in name and share(is_lecture_heading, values) > 0.5:
         return Meaning("lecture", 100)
     if name == "session" and len(counts) <= 3 and not any(map(_has_digit, values)):
-        return _METADATA  # Morning or afternoon.
+        return _METADATA  # Such as "morning" and "afternoon", which name no lecture.
     if share(lambda value: len(value) > 1 and is_rating(value) and not is_figure(value), values) >= 0.8:
         return _METADATA
     # Typed freely, one workshop has a dozen names, and would become a dozen lectures.
-    unique = [value for value in values if counts[look_of(value)] == 1 and not _has_digit(value)]
+    unique = [value for value in values if counts[spelling_key(value)] == 1 and not _has_digit(value)]
     is_typed = len(unique) > max(2, len(values) / 5) or _are_variants(list(counts))
     may_be_typed = is_unsure or found.rank >= 100 or "name" in name
     return _METADATA if may_be_typed and is_typed and len(values) > 4 else found

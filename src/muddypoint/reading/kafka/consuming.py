@@ -65,7 +65,10 @@ class Subscription:
             ) from None
 
     def fetch(self) -> list[Message]:
-        """What has come, which may be nothing. A burst is gathered, as each update has a cost of its own."""
+        """The messages that have arrived, if any.
+
+        A burst is returned whole, since each update has a fixed cost.
+        """
         if time.monotonic() >= self._next_check:
             self._check_topic()
         topic_id, messages, size = self._topic_id, list[Message](), 0
@@ -77,7 +80,8 @@ class Subscription:
             size += sum(len(message.content) for message in found)
         if messages:
             self._check_topic()
-        # If the topic was made anew meanwhile, these may be of either. The new one is read from its start.
+        # If the topic was recreated meanwhile, these may be from either one. The new one is read from its
+        # start.
         return messages if topic_id == self._topic_id else []
 
     def commit(self, messages: list[Message]) -> None:
@@ -166,7 +170,8 @@ class Subscription:
     def _report_or_raise(self, error: Any) -> None:
         self._admin.poll(0)
         cause = self._last_error if self._last_error and error.code() == _Code._TIMED_OUT else error
-        # A broker that is going down can also end a login, so only the first is taken as refused.
+        # A broker that shuts down can also fail a login, so only the first login's failure counts as a
+        # refusal.
         is_refused = cause.code() == _Code._AUTHENTICATION and not self._topic_id
         if is_refused or cause.code() == _Code.TOPIC_AUTHORIZATION_FAILED:
             raise MuddypointError(f"{self.topic} refused this client: {cause.str()}")

@@ -28,7 +28,7 @@ class Message:
 
 
 def log_name(topic_id: str, partition: int) -> str:
-    """What an offset counts the messages of."""
+    """The key under which the store keeps a partition's offset."""
     return f"{topic_id}:{partition}"
 
 

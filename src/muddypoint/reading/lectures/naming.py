@@ -40,11 +40,11 @@ class Lectures(NamedTuple):
 
 
 class Fallback(NamedTuple):
-    """The sheet's or file's name. `is_meant`: it reads like a lecture's, or is one sheet of several."""
+    """The sheet's or file's name. `names_lecture`: it reads like a lecture's, or is one sheet of several."""
 
     name: str
     origin: str
-    is_meant: bool
+    names_lecture: bool
 
 
 def find_lectures(
@@ -64,7 +64,7 @@ def find_lectures(
     if fallback.origin == BY_SOURCE and not options.schedule:
         return by_name
     if timeline.is_ambiguous:
-        if fallback.is_meant and not is_asked_for:
+        if fallback.names_lecture and not is_asked_for:
             return by_name
         return _one_ambiguous_day(timeline, options)
     if not any(timeline.times):
@@ -74,7 +74,7 @@ def find_lectures(
     if options.schedule:
         return Lectures(_scheduled(timeline, options.schedule), "the schedule", "schedule")
     days, is_doubtful = _by_rush(timeline, courses, students, is_assignment)
-    if fallback.is_meant and not is_asked_for and not _spans_weeks(days):
+    if fallback.names_lecture and not is_asked_for and not _spans_weeks(days):
         return by_name
     return Lectures(days, "submission times", "times", _DOUBT if is_doubtful and not is_assignment else "")
 
@@ -92,7 +92,7 @@ def by_event_and_time(events: list[str], timeline: Timeline, students: Sequence[
 
 
 def _one_ambiguous_day(timeline: Timeline, options: ReadOptions) -> Lectures:
-    """The order makes no difference to a single lecture, which then keeps its date as written."""
+    """With one lecture it does not matter whether day or month comes first, so keep the date as written."""
     for day_first in (True, False):
         dated = [(t.replace(tzinfo=None), c) for c in set(timeline.cells) if (t := read_time(c, day_first))]
         if dated and max(dated)[0] - min(dated)[0] < timedelta(hours=22) and not options.schedule:
@@ -140,7 +140,7 @@ def _filled_down(times: Sequence[Time | None]) -> list[Time]:
 
 
 def _spans_weeks(days: Sequence[str]) -> bool:
-    """A file called "week 5" that holds full lectures a week apart is the form up to week 5."""
+    """Whether full lectures lie a week or more apart. A file called "week 5" then holds weeks 1 to 5."""
     sizes = Counter(days)
     full = [date.fromisoformat(day) for day, size in sizes.items() if size >= max(3, max(sizes.values()) / 2)]
     return bool(full) and (max(full) - min(full)).days >= 7

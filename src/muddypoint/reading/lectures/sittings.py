@@ -75,7 +75,7 @@ def _is_one_survey(times: Sequence[float], students: Sequence[str]) -> bool:
 
 def _rushes(times: Sequence[float], students: Sequence[str], is_assignment: bool) -> list[int]:
     """Each decision looks only half a day ahead, so that rows which are added later change no earlier one."""
-    starts, returning = [0], _Returning(students)
+    starts, returning = [0], _ReturningStudents(students)
     answered: set[str] = set()
     index = 0
     while index < len(times):
@@ -86,7 +86,7 @@ def _rushes(times: Sequence[float], students: Sequence[str], is_assignment: bool
             if _opens_lecture(times, starts[-1], index, end, again, is_assignment):
                 index = _onset(times, index, end)
                 starts.append(index)
-                answered, returning = set(), _Returning(students)
+                answered, returning = set(), _ReturningStudents(students)
             end = index + 1
         answered.update(filter(None, students[index:end]))
         index = end
@@ -98,7 +98,7 @@ def _opens_lecture(
 ) -> bool:
     """Whether answers `index` to `end` are a new lecture. `again` counts students who answered the last."""
     elapsed, size, before = times[index] - times[start], end - index, index - start
-    # Students who answer again, and are more than the odd second attempt.
+    # Enough students answer again that these are not just a few second attempts.
     if again >= size / 3 and (
         again >= max(3, before / 5) or (again >= 2 and before < 10 and elapsed > DAY - LEEWAY)
     ):
@@ -114,7 +114,7 @@ def _opens_lecture(
         return True
     if before <= 2 or (is_usual_hour and is_after_silence and (size >= 3 or (again > 0 and before < 10))):
         return True
-    # Answers that are handed in over hours must be more than those of the day before.
+    # Answers that are spread over hours open a lecture only if they outnumber those of the day before.
     yesterday = index - bisect_left(times, times[index] - DAY)
     return size >= max(2, before / 3) and (size > 2 * yesterday or _is_rush(times, index, end))
 
@@ -140,7 +140,7 @@ def _onset(times: Sequence[float], index: int, end: int) -> int:
     return peak
 
 
-class _Returning:
+class _ReturningStudents:
     """Counts the students in a sliding window who had answered by the time the window reached them."""
 
     def __init__(self, students: Sequence[str]) -> None:

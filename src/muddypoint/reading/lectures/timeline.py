@@ -50,7 +50,7 @@ class Timeline:
         ]
 
     def local(self, moment: datetime) -> datetime:
-        """What the clock on the classroom's wall said."""
+        """The time in the class's own zone."""
         return (moment.astimezone(self.zone) if self.zone and not self.is_dates_only else moment).replace(
             tzinfo=None
         )
@@ -65,7 +65,7 @@ def read_timeline(columns: list[Column], rows: int, platform: Platform, options:
     day_first, note = _day_order(dates, platform, options)
     written = list(map(read_time, cells, repeat(day_first)))
     is_dates_only = all(moment.time() == time.min and not moment.tzinfo for moment in filter(None, written))
-    # An object of its own, so that times given this zone can be told from those whose file names it.
+    # A distinct object, so that times with an assumed zone can be told from those whose file names one.
     zone = ZoneInfo.no_cache(options.timezone) if options.timezone else None
     # A date alone is the same date everywhere.
     assumed = UTC if is_dates_only else _zone(columns[0].heading.timezone) or zone or UTC

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from muddypoint.reading.markup import without_links
+from muddypoint.reading.masking.prefilter import rows_to_check
 from muddypoint.reading.masking.signatures import without_own_name
-from muddypoint.reading.masking.suspects import suspects
 from muddypoint.reading.roster import ID_MASK, Roster
 
 EMAIL_MASK, PHONE_MASK = "[email]", "[phone]"
@@ -67,7 +67,7 @@ def mask_again(texts: Iterable[str]) -> list[str]:
 
 def mask_all(texts: Sequence[str], roster: Roster) -> list[str]:
     masked = list(texts)
-    for row in suspects(texts, roster) if len(texts) > _FEW else range(len(texts)):
+    for row in rows_to_check(texts, roster) if len(texts) > _FEW else range(len(texts)):
         masked[row] = mask(texts[row], roster)
     return masked
 

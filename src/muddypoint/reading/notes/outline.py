@@ -23,7 +23,7 @@ _CHAT = re.compile(
 )
 _COLONS = ":： \xa0"
 _VERDICT = re.compile(any_of(load("headers")["questions"]["verdicts"], ending=""))
-# Headings without a number of hashes lie below all those that have one.
+# Headings that are not marked with # rank below all those that are.
 _OVER_HEADINGS, _OVER_ANSWERS = 7, 8
 
 

@@ -99,11 +99,11 @@ def _vote(cell: str, column: list[str], row: Row) -> int:
     if is_figure(cell):
         return -2 if share(is_figure, column) > 0.5 and not is_lecture_heading(cell) else 0
     if share(_is_datum, column) >= 0.8:
-        # "s17" is one more of "s18" and "s19".
+        # A cell such as "s17" above "s18" and "s19" is data, not a header.
         return -2 if re.search(r"\d", cell) and len(cell) in map(len, column) and " " not in cell else 2
     if not has_header_word(cell) and (vote := _as_a_name(cell, column, row)):
         return vote
-    # Above a few values that repeat, and none of them.
+    # A header stands above a few repeating values, and is not one of them.
     if len(column) > 3 and len(set(column)) <= len(column) / 2 and not is_prose(cell):
         return 2
     if cell.endswith(_ENDS_OF_HEADERS) and not cell[0].islower():
@@ -114,7 +114,7 @@ def _vote(cell: str, column: list[str], row: Row) -> int:
 
 
 def _as_a_name(cell: str, column: list[str], row: Row) -> int:
-    """A cell's vote if it is one more name above names, or a word such as "Pupil" that is none."""
+    """Above a column of names, a name votes for data, and a word such as "Pupil" for a header."""
     if has_given_name(cell) or (is_personal_name(cell) and share(is_personal_name, column) >= 0.5):
         return -3 if share(is_prose, column) < 0.5 else 0
     if not (could_be_a_name(cell) and are_names(column)):
@@ -164,7 +164,10 @@ def _lone_header(rows: list[tuple[int, list[str]]]) -> int | None:
 
 
 def _is_teachers_question(cell: str) -> bool:
-    """A spreadsheet nearly always has a header, so its first line gets the benefit of the doubt."""
+    """Whether a first line is the teacher's question.
+
+    In a spreadsheet it usually is, so less evidence is needed.
+    """
     is_students = re.match(r"(?:Why|How|When|Is|Does|Can)\b", cell) and not ADDRESSES_STUDENTS.search(cell)
     is_asked = cell.endswith(_ENDS_OF_HEADERS[:3]) and not cell[0].islower()
     return is_asked and not is_students and not _FIRST_PERSON.search(cell)

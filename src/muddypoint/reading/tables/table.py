@@ -130,7 +130,7 @@ def _table(grid: Grid, header: Row, start: int, end: int, title: str = "") -> Ta
     below = [] if grid.header is not None else grid.rows[start : min(end, start + 4)]
     headings, extra = read_headings(header, below, platform)
     platform = find_platform(heading.name for heading in headings) if not platform.name else platform
-    # Files joined end to end repeat their header.
+    # Files that were joined end to end repeat their header.
     repeated = [header, *below[:extra]] if grid.header is None and len(header) > 1 else []
     start, width = start + extra, len(header)
     rows, numbers = grid.rows[start:end], range(start + 1, end + 1)

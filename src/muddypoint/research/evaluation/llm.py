@@ -9,7 +9,7 @@ from muddypoint.records import Failed, GroupKey, Summary
 from muddypoint.research.evaluation.experiments import score_summary
 from muddypoint.research.evaluation.records import Score, ScoredBullet
 from muddypoint.settings import LLM
-from muddypoint.store.whole import write_file
+from muddypoint.store.atomic_writes import write_file
 
 
 @dataclass(frozen=True, slots=True)

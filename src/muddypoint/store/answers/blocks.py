@@ -66,7 +66,7 @@ class Block:
 
     @cached_property
     def students(self) -> set[str]:
-        """Those who are named."""
+        """The pseudonyms of the students who are not anonymous."""
         return (
             {row.student for row in self.rows if row.is_named}
             if self.export.has_comparable_students
@@ -82,8 +82,11 @@ class Block:
         return _span(self.rows)
 
     @cached_property
-    def has_clock(self) -> bool:
-        """Two sections meet on the same day, so a date without a time of day tells no one apart."""
+    def has_time_of_day(self) -> bool:
+        """Whether any row has a time of day.
+
+        Two sections can meet on one day, so a date cannot tell them apart.
+        """
         return any(row.submitted_at and row.submitted_at.time() != time.min for row in self.rows)
 
 

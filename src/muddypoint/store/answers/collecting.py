@@ -9,7 +9,7 @@ from muddypoint.store.answers.placing import place
 from muddypoint.store.answers.relations import (
     Relation,
     are_stated_apart,
-    knows_lecture_better,
+    is_better_evidence,
     relation,
     revises,
 )
@@ -36,7 +36,7 @@ class Collection:
     def _add(self, export: Export) -> None:
         own = [block for block in self._by_place[export.place] if not block.is_replaced]
         revised = own[-1].export if own and revises(export, own[-1].export) else None
-        arrival = _Arrival(export)
+        arrival = _Matching(export)
         judged = [
             (relation(pairing := Pairing(old, new), revised), pairing)
             for new in export.blocks.values()
@@ -68,14 +68,16 @@ class Collection:
         found = {
             old: None for old in own if old.lecture == new.lecture or old.lecture not in new.export.blocks
         }
-        for student, wording in _said(new) if self._by_wording else ():
+        for student, wording in _students_and_wordings(new) if self._by_wording else ():
             for writer in (student, "") if student else (_ANYONE,):
                 found |= dict.fromkeys(self._by_wording.get((writer, wording), ()))
         return [
             old
             for old in found
             if not old.is_replaced
-            and (not are_stated_apart(old, new) or old.export.place == new.export.place or old.has_clock)
+            and (
+                not are_stated_apart(old, new) or old.export.place == new.export.place or old.has_time_of_day
+            )
         ]
 
     def _keep(self, block: Block, found: dict[int, Answer], home: str, links: list[Pairing]) -> None:
@@ -87,11 +89,11 @@ class Collection:
         at_home = (answer for answer in reversed(block.answers) if answer.lecture == home)
         block.anchor = next(at_home, links[0].old.anchor if links else None)
         self._by_place[block.export.place].append(block)
-        for key in {*_said(block), *((_ANYONE, wording) for wording in block.wordings)}:
+        for key in {*_students_and_wordings(block), *((_ANYONE, wording) for wording in block.wordings)}:
             self._by_wording[key].append(block)
 
-    def _withdraw(self, old: Block, export: Export, arrival: "_Arrival", droppable: set[Answer]) -> None:
-        """Take back what a correction dropped, from the file and from its copies that are gone."""
+    def _withdraw(self, old: Block, export: Export, arrival: "_Matching", droppable: set[Answer]) -> None:
+        """Withdraw the answers that a corrected file dropped, from it and from its deleted copies."""
         dropped = arrival.replaced[old]
         wordings = {wording for block in export.blocks.values() for wording in block.wordings}
         for answer in old.answers:
@@ -119,7 +121,7 @@ class Collection:
             self.assumptions[export.number].append(f"{export.source} was taken as {assumption}.")
 
 
-class _Arrival:
+class _Matching:
     """Which rows of a new export are answers that the course has already."""
 
     def __init__(self, export: Export) -> None:
@@ -129,7 +131,7 @@ class _Arrival:
         self.replaced: Counter[Block] = Counter()
 
     def link(self, pairing: Pairing, kind: Relation) -> bool:
-        """False if all that the two share is known to be other answers."""
+        """Link the paired rows. False if every one of them is already known to be a different answer."""
         is_empty = not pairing.pairs
         pairing = self._without_claimed_rows(pairing)
         if kind == Relation.CORRECTION:
@@ -154,7 +156,7 @@ class _Arrival:
                 is_same_student or (is_same_time and not are_stated_apart(old, new))
             ):
                 self._claim(pairing, j, i)
-                if knows_lecture_better(new, answer.placed_by):
+                if is_better_evidence(new, answer.placed_by):
                     answer.lecture, answer.placed_by = home, new
 
     def _claim(self, pairing: Pairing, j: int, i: int) -> Answer:
@@ -172,14 +174,14 @@ class _Arrival:
         return rest
 
 
-def _said(block: Block) -> dict[tuple[str, str], None]:
+def _students_and_wordings(block: Block) -> dict[tuple[str, str], None]:
     """Each different (student, wording). The student is "" where none is named."""
     students = (row.student if row.student in block.students else "" for row in block.rows)
     return dict.fromkeys(zip(students, block.wordings, strict=True))
 
 
 def _link_priority(kind: Relation, pairing: Pairing) -> tuple:
-    """The surest links take their rows first. Links to another file go before a file's own."""
+    """A sort key: the surest links claim rows first, and links to another file precede a file's own."""
     return pairing.old.lecture == pairing.new.lecture, not pairing.is_same_file, kind, len(pairing.pairs)
 
 

@@ -10,7 +10,7 @@ from operator import eq
 from muddypoint.store.answers.blocks import Block
 from muddypoint.store.likeness import NEARLY_ALL, PHRASE_WEIGHT, SENTENCE_WEIGHT, weight
 
-# As far as a lost or corrected time zone moves a time. Every zone is a multiple of 15 minutes from UTC.
+# The most that a lost or corrected time zone can shift a time. Zones differ by multiples of 15 minutes.
 _ZONE_SHIFT = timedelta(hours=15)
 _ZONE_STEP = 15
 _DAY = timedelta(days=1)
@@ -36,13 +36,13 @@ class Pairing:
         self.is_named = bool(old.students and new.students) and not (
             is_reread and old.students.isdisjoint(new.students)
         )
-        self.is_timed = old.has_clock and new.has_clock
-        self._may_reword_question = self.is_same_file or _is_asked_in_other_words(old, new)
+        self.is_timed = old.has_time_of_day and new.has_time_of_day
+        self._may_reword_question = self.is_same_file or _has_reworded_question(old, new)
         self.pairs: dict[int, int] = {}
         self._taken = taken
         if not self._are_apart():
-            self._pair(lambda block, i: (*self._said(block, i), block.rows[i].submitted_at))
-            self._pair(lambda block, i: (*self._said(block, i), self._minute(block, i)), self._is_near)
+            self._pair(lambda block, i: (*self._answer_key(block, i), block.rows[i].submitted_at))
+            self._pair(lambda block, i: (*self._answer_key(block, i), self._minute(block, i)), self._is_near)
         self.exact = dict(self.pairs)
         self.weight = weight(new.wordings[j] for j in self.exact)
 
@@ -51,38 +51,38 @@ class Pairing:
         smaller = min(len(self.old.rows), len(self.new.rows))
         is_trusted = 3 * len(self.exact) >= smaller and (self.weight >= PHRASE_WEIGHT or self.is_timed)
         if self.is_timed and (is_trusted or self.is_named):
-            self._pair(lambda block, i: (*self._asked(block, i), block.rows[i].submitted_at))
+            self._pair(lambda block, i: (*self._prompt_and_student(block, i), block.rows[i].submitted_at))
         left = (len(self.old.rows) - len(self.pairs)) * (len(self.new.rows) - len(self.pairs))
         if left and (self.is_named or left <= _MOST_COMPARISONS) and not self._are_apart():
             if self.is_same_file:
-                self._pair(self._asked, self._is_masked)
+                self._pair(self._prompt_and_student, self._is_masked)
             if is_trusted:
-                self._pair(self._asked, self._is_reworded)
+                self._pair(self._prompt_and_student, self._is_reworded)
 
     def add_replaced(self) -> None:
         """In a corrected file, a new text from the same student or in the same row replaces the old one."""
         is_in_place = len(self.old.rows) == len(self.new.rows)
 
         def key(block: Block, i: int) -> Hashable:
-            prompt, student = self._asked(block, i)
+            prompt, student = self._prompt_and_student(block, i)
             return prompt, student or (i if is_in_place else (i, block)), block.rows[i].submitted_at
 
         self._pair(key)
 
     def share(self, block: Block) -> float:
-        """How much of `old` or `new` the other has: the lesser of its rows' share and its words'."""
+        """The share of `block` that is paired, by rows or by weight, whichever is less."""
         indexes = self.pairs if block is self.new else self.pairs.values()
         return min(len(indexes) / len(block.rows), weight(block.wordings[i] for i in indexes) / block.weight)
 
     @property
     def is_beyond_chance(self) -> bool:
-        """Two classes share many short answers, but not their students, times, sentences or order."""
+        """Whether they share more than unrelated classes would: students, times, sentences or order."""
         if self.is_named or self.is_timed:
             return True
         sentences = (text for j in self.exact if weight([text := self.new.wordings[j]]) > PHRASE_WEIGHT)
         # Large classes also share a few stock sentences.
         enough = max(SENTENCE_WEIGHT, min(self.old.weight, self.new.weight) / 3)
-        return weight(sentences) >= enough or self._is_sorted_again() or self._keeps_order()
+        return weight(sentences) >= enough or self._is_reordered() or self._keeps_order()
 
     @property
     def has_only_grown(self) -> bool:
@@ -91,8 +91,12 @@ class Pairing:
         is_within = short in (long[: len(short)], long[-len(short) :])
         return is_within and len(self.exact) == len(short) > 2 and self.weight > PHRASE_WEIGHT
 
-    def _is_sorted_again(self) -> bool:
-        """Two classes that pick among k answers differ in about sqrt(k * rows) rows. An edit changes few."""
+    def _is_reordered(self) -> bool:
+        """Whether the blocks are the same rows in another order.
+
+        Two unrelated classes that choose among k answers differ in about sqrt(k * rows) rows, and an edited
+        file in far fewer.
+        """
         differing = len(self.old.rows) + len(self.new.rows) - 2 * len(self.exact)
         by_chance = sqrt(len(set(self.old.wordings)) * len(self.old.rows))
         return differing <= (by_chance / 4 if self.is_same_file else 0)
@@ -134,7 +138,7 @@ class Pairing:
     def _are_all_named(self) -> bool:
         return all(row.is_named for row in self.new.rows)
 
-    def _asked(self, block: Block, i: int) -> tuple[str, str]:
+    def _prompt_and_student(self, block: Block, i: int) -> tuple[str, str]:
         """The prompt and the student, where they can be compared."""
         row = block.rows[i]
         is_renamed = self._may_reword_question and not (
@@ -142,11 +146,11 @@ class Pairing:
         )
         return "" if is_renamed else row.prompt, row.student if self.is_named and row.is_named else ""
 
-    def _said(self, block: Block, i: int) -> tuple[str, str, str]:
-        return *self._asked(block, i), block.wordings[i]
+    def _answer_key(self, block: Block, i: int) -> tuple[str, str, str]:
+        return *self._prompt_and_student(block, i), block.wordings[i]
 
     def _minute(self, block: Block, i: int) -> int | None:
-        """What is left of a time when a spreadsheet has dropped its seconds and its zone."""
+        """The minute within its quarter hour, which survives the loss of a time's seconds and zone."""
         time = block.rows[i].submitted_at
         return time.minute % _ZONE_STEP if time and self.is_timed else None
 
@@ -178,8 +182,8 @@ class Pairing:
         )
 
 
-def _is_asked_in_other_words(old: Block, new: Block) -> bool:
-    """Whether nearly all the answers to a question that only one has are under another in the other."""
+def _has_reworded_question(old: Block, new: Block) -> bool:
+    """Whether a question was reworded: nearly all its answers recur under a prompt of the other block."""
     if old.prompts <= new.prompts or new.prompts <= old.prompts:
         return False
     both = old.prompts & new.prompts

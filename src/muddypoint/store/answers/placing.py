@@ -2,7 +2,7 @@
 
 from muddypoint.store.answers.blocks import Answer, Block
 from muddypoint.store.answers.pairing import Pairing
-from muddypoint.store.answers.relations import is_next_lecture, is_one_lecture, knows_lecture_better
+from muddypoint.store.answers.relations import is_better_evidence, is_next_lecture, is_one_lecture
 from muddypoint.store.history import FROM_FILE_NAME, STATED
 from muddypoint.store.likeness import is_renaming
 
@@ -18,7 +18,7 @@ def place(new: Block, known: dict[int, Answer], links: list[Pairing], own: list[
         return _place_unrelated(new, [old for old in own if old.lecture == new.lecture])
     if new.export.lectures_from == FROM_FILE_NAME:
         return _place_by_name(new, known, max(links, key=lambda pairing: len(pairing.pairs))), ""
-    moved = [answer for answer in known.values() if knows_lecture_better(new, answer.placed_by)]
+    moved = [answer for answer in known.values() if is_better_evidence(new, answer.placed_by)]
     _move(moved, new)
     return new.lecture if moved or new.export.lectures_from == STATED else links[0].old.home, ""
 
@@ -38,7 +38,10 @@ def _place_unrelated(new: Block, earlier: list[Block]) -> tuple[str, str]:
 
 
 def _place_by_name(new: Block, known: dict[int, Answer], link: Pairing) -> str:
-    """A form that is saved each week under that week's name holds all the earlier weeks too."""
+    """Choose between two files' names for a lecture.
+
+    A form saved under each week's name has earlier weeks too.
+    """
     old = link.old
     if old.lecture == new.lecture:
         return old.home

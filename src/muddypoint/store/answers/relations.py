@@ -23,7 +23,7 @@ class Relation(IntEnum):
 
 
 def revises(new: Export, old: Export) -> bool:
-    """Whether a file, as a whole, is mostly what it was."""
+    """Whether the new version of a file keeps at least half of the old one's rows."""
     before, after = (Counter((row.lecture, row.wording) for row in e.rows) for e in (old, new))
     shared = before & after
     if 2 * shared.total() < len(old.rows) or weight(text for _, text in shared) < SENTENCE_WEIGHT:
@@ -56,7 +56,7 @@ def are_stated_apart(old: Block, new: Block) -> bool:
 
 
 def is_one_lecture(pairing: Pairing, extra: list[int]) -> bool:
-    """For two files that name their lecture: are the `extra` rows of the larger just late answers?"""
+    """For two files named after lectures: whether the larger one's `extra` rows are only late answers."""
     small, large = sorted((pairing.old, pairing.new), key=lambda block: len(block.rows))
     writers = {large.rows[i].student for i in extra}
     if len(writers) > 2 and 2 * len(writers & small.students) > len(writers):
@@ -68,7 +68,7 @@ def is_one_lecture(pairing: Pairing, extra: list[int]) -> bool:
 
 
 def is_next_lecture(old: Block, new: Block) -> bool:
-    """For a file that names its lecture and now holds other answers: are they not just another section's?"""
+    """For a file saved over with other answers: whether they are a new lecture, not another section."""
     if old.span and new.span:
         return new.span[0] - old.span[1] > _NEXT_LECTURE and 2 * len(new.rows) >= len(old.rows)
     if old.students and new.students:
@@ -76,8 +76,11 @@ def is_next_lecture(old: Block, new: Block) -> bool:
     return not names_a_lecture(new.lecture)
 
 
-def knows_lecture_better(new: Block, old: Block) -> bool:
-    """Whether `new` knows better which lecture an answer is of. From times, the fuller export does."""
+def is_better_evidence(new: Block, old: Block) -> bool:
+    """Whether `new` is better evidence of an answer's lecture.
+
+    If both go by times, the fuller export wins.
+    """
     one, other = new.export, old.export
     if one.lectures_from != other.lectures_from:
         return one.lectures_from > other.lectures_from
@@ -103,7 +106,7 @@ def _mostly_repeats(pairing: Pairing) -> bool:
 
 
 def _shares_only_common_answers(pairing: Pairing) -> bool:
-    """Most of a class may write "Nothing" every week. A correction also keeps what only one of them wrote."""
+    """Whether only common answers such as "Nothing" recur. A real correction also keeps the unique ones."""
     counts = Counter(pairing.old.wordings)
     unique = {i for i, text in enumerate(pairing.old.wordings) if counts[text] == 1}
     is_cut_down = len(pairing.pairs) == len(pairing.new.rows)
@@ -158,7 +161,7 @@ def _is_copy(pairing: Pairing) -> bool:
         return share >= 0.5 and (
             pairing.weight >= PHRASE_WEIGHT or (pairing.is_timed and len(pairing.pairs) > 1)
         )
-    # One student may well write the same sentence two weeks running.
+    # One shared answer proves nothing: a student may write the same sentence two weeks running.
     is_several = len({new.wordings[j] for j in pairing.exact}) > 1
     is_enough = share >= NEARLY_ALL and pairing.weight >= SENTENCE_WEIGHT and (is_expected or is_several)
     return pairing.has_only_grown or (is_enough and pairing.is_beyond_chance)

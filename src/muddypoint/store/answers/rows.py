@@ -11,7 +11,10 @@ from muddypoint.store.tables import Copy, ResponseRow
 
 
 def response_rows(course: str, answers: Iterable[Answer]) -> list[ResponseRow]:
-    """In the table's order. Two sections may each have an anonymous "Nothing", so ids are numbered apart."""
+    """The rows, sorted.
+
+    Equal ids, as of two sections' anonymous "Nothing", get a number to tell them apart.
+    """
     rows = [_row(course, answer) for answer in answers]
     rows.sort(key=lambda row: (row[:4], row.source))
     seen: Counter[tuple] = Counter()
@@ -62,5 +65,5 @@ def _best_copy(answer: Answer) -> tuple[Block, ReadRow]:
 
 
 def _other_spacing(copy: ReadRow, shown: ReadRow) -> str | None:
-    """Never an earlier wording, which may hold what a later one has masked or taken out."""
+    """The copy's text if only its spacing differs. An earlier wording may hold what was since masked."""
     return copy.text if copy.text != shown.text and copy.wording == shown.wording else None

@@ -8,7 +8,7 @@ from muddypoint.store.vault import ID, Vault
 
 
 def one_pseudonym_each(rows: Iterable[ReadRow], vault: Vault) -> dict[str, str]:
-    """Maps the pseudonyms that must give way. Of a student's several, the one in the first row stays."""
+    """Map each of a student's later pseudonyms to the one in their first row."""
     known: defaultdict[str, set[str]] = defaultdict(set)
     for student, sealed in dict.fromkeys((row.student, row.identities) for row in rows if row.identities):
         known[student] |= vault.identities(student, sealed)
@@ -18,7 +18,8 @@ def one_pseudonym_each(rows: Iterable[ReadRow], vault: Vault) -> dict[str, str]:
             holders[token].append(student)
     same: dict[str, str] = {}
     for student, tokens in known.items():
-        # Sharing an id is enough. Sharing a name is, if nothing else is known and nobody else has it.
+        # A shared id means one student. So does a shared name, if they have no id and nobody else has that
+        # name.
         others = {other for token in tokens if token[0] == ID for other in holders[token]}
         if not others and tokens:
             others = {other for other in holders[min(tokens)] if tokens <= known[other]}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from muddypoint.records import MAX_ANSWER_CHARACTERS, Summary
-from muddypoint.store.corrections.draft import Draft, mention_of
+from muddypoint.store.corrections.draft import EditableSummary, mention_of
 from muddypoint.store.corrections.glossary import apply_terms
 from muddypoint.store.corrections.records import (
     BulletCorrection,
@@ -36,11 +36,11 @@ class Corrected(NamedTuple):
 def correct(
     summaries: Sequence[Summary], lectures: Sequence[str], corrections: Sequence[Correction]
 ) -> Corrected:
-    """`lectures` are in the order of their names and times. A correction whose answers are gone is idle."""
+    """`lectures` come sorted by name and time. A correction whose answers are gone has no effect."""
     order, left_out = list(lectures), set()
     if not corrections:
         return Corrected(list(summaries), order, set())
-    drafts = {summary.group.key[1:]: Draft(summary) for summary in summaries}
+    drafts = {summary.group.key[1:]: EditableSummary(summary) for summary in summaries}
     by_group = {name: set(draft.keys.values()) for name, draft in drafts.items()}
     by_lecture: defaultdict[str, set[str]] = defaultdict(set)
     for (lecture, _), keys in by_group.items():
@@ -71,7 +71,7 @@ def correct(
     )
 
 
-def _correct_bullets(draft: Draft, correction: BulletCorrection) -> None:
+def _correct_bullets(draft: EditableSummary, correction: BulletCorrection) -> None:
     seen = set(correction.seen.answers)
     match correction:
         case Rename(bullet=members, label=label, stance=stance):
@@ -87,7 +87,7 @@ def _correct_bullets(draft: Draft, correction: BulletCorrection) -> None:
             _move(draft, correction, seen)
 
 
-def _move(draft: Draft, move: Move, seen: set[str]) -> None:
+def _move(draft: EditableSummary, move: Move, seen: set[str]) -> None:
     if not (responses := draft.responses_with({move.answer})):
         return
     source = draft.find(move.bullet, seen)

@@ -10,7 +10,7 @@ _MOST_QUOTES = 3
 _LABEL_WORDS = 8
 
 
-class Draft:
+class EditableSummary:
     """A bullet is named by its place in `bullets`. One that loses its answers stays there until `finish`."""
 
     def __init__(self, summary: Summary) -> None:
@@ -32,7 +32,7 @@ class Draft:
         return [one for response_id, one in self.responses.items() if self.keys[response_id] in keys]
 
     def find(self, members: Members, seen: Set[str]) -> int | None:
-        """The bullet that those answers have become. An answer that came later is no evidence either way."""
+        """The index of the bullet that now holds `members`, judged only by the answers `seen` at the time."""
         likeness = {}
         for place, bullet in enumerate(self.bullets):
             known = self.answers_in(place) & seen
@@ -105,7 +105,7 @@ class Draft:
         return replace(self.original, bullets=ranked, nothing_ids=frozenset(self.nothing), edited=True)
 
     def _tidied(self, bullet: Bullet) -> Bullet:
-        """A quote leaves with its answer, and a bullet that no system labelled takes a student's words."""
+        """Drop quotes whose answers have left the bullet. If it has no label, use a student's words."""
         texts = [self.responses[mention.response_id].text for mention in bullet.mentions]
 
         def is_said(quote: str | None) -> bool:

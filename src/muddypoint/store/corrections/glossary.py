@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from muddypoint.records import Bullet
-from muddypoint.store.corrections.draft import Draft, mention_of
+from muddypoint.store.corrections.draft import EditableSummary, mention_of
 from muddypoint.text.languages import ENGLISH, stem_in, without_accents
 from muddypoint.text.sentences import sentence_spans
 from muddypoint.text.tokens import token_spans
@@ -14,7 +14,7 @@ from muddypoint.text.tokens import token_spans
 _PART = re.compile(r"[^-'’]+")
 
 
-def apply_terms(draft: Draft, terms: Sequence[str]) -> None:
+def apply_terms(draft: EditableSummary, terms: Sequence[str]) -> None:
     """Merge the bullets that differ in their term, and add the answers in no bullet that use any of them."""
     wanted = [words for term in terms if (words := _words(term))]
     named = {
@@ -51,7 +51,7 @@ def _term_of(bullet: Bullet, wanted: list[str]) -> str | None:
 
 
 def _opposed(one: Bullet, other: Bullet) -> bool:
-    """Praise for a thing and a complaint about it are two bullets, whatever it is called."""
+    """Whether one praises and the other complains. Those stay two bullets, even about the same term."""
     return len({bullet.stance in ("interest", "praise") for bullet in (one, other) if bullet.stance}) > 1
 
 

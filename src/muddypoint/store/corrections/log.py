@@ -36,7 +36,7 @@ def corrections_of(store: Store, course: str) -> list[Correction]:
 def save_corrections(
     store: Store, course: str, corrections: list[Correction], answers: Iterable[str]
 ) -> None:
-    # Long answers, since no other course has those by chance.
+    # The longest answers are sampled, since no other course has those by chance.
     longest = sorted(set(answers), key=lambda text: (-len(text), text))[:_SAMPLE]
     _save(store, _name(course, _OWN), _Log(corrections, sorted(map(answer_key, longest))))
 
@@ -60,7 +60,7 @@ class Logs:
         return hashlib.sha256(content).hexdigest() if content else ""
 
     def orphans(self, courses: Iterable[str]) -> tuple[str, ...]:
-        """The logs of none of these courses."""
+        """The logs that belong to none of these courses."""
         own = {name for name in self._names if name.endswith(_OWN) and not name.endswith(_CONFIGURED)}
         return tuple(sorted(own - {_name(course, _OWN) for course in courses}))
 

@@ -50,7 +50,7 @@ class Asker:
                 self.cache.files.delete(name)
 
     def _greet(self) -> Usage:
-        """An address that has answered this store before is not wrong, so its server is only down."""
+        """Check the server. If its address has worked for this store before, it is down, and not mistyped."""
         if not self.cache:
             return self.server.greet()
         files = self.cache.files

@@ -1,4 +1,4 @@
-"""Replace a file in one step, and only while `check_turn` does not raise."""
+"""Replace a file atomically, and only while this writer holds the store: `check_turn` raises otherwise."""
 
 import os
 import uuid

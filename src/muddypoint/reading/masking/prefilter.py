@@ -18,12 +18,12 @@ _PATTERNS = (
     # An introduction.
     r"(?i:my name|llamo|mi nombre|appelle|mein name)|Name:| here[,.:!]|(?i:i am|i['’]m|this is) [A-ZÀ-ŽА-Я]",
 )
-# An accent or an apostrophe may hide a word of the roster.
+# The quick word match below would miss a name with an accent or an apostrophe.
 _HIDES_A_NAME = r"[^\x00-\x7f‘’“”–—…]|\b[A-Za-z]['’][A-Za-z]{3}"
 _TO_WORDS = bytes(ord(chr(byte).lower()) if chr(byte).isalpha() else 32 for byte in range(128)).ljust(256)
 
 
-def suspects(texts: Sequence[str], roster: Roster) -> Iterator[int]:
+def rows_to_check(texts: Sequence[str], roster: Roster) -> Iterator[int]:
     import pyarrow as pa
     import pyarrow.compute as pc
 
