@@ -147,7 +147,7 @@ def _read_part(part: Part, fallback: Fallback, place: Place, maker: ResponseMake
             (n, "the row ends before the column of answers") for n, width in widths if width <= first
         ]
     if not table.platform.name:
-        # A table from no platform should hold only answers, so any cell that is left out is listed as a reject.
+        # A table from no platform should hold only answers, so a cell that is left out is a reject.
         rejected += _closed_rows(layout.questions, table.numbers)
     if any(written) and layout.course:
         course_origin = describe_columns([layout.course.name])

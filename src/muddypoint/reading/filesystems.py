@@ -15,7 +15,8 @@ def filesystem_for(location: str | os.PathLike[str]) -> tuple[fsspec.AbstractFil
     scheme, is_url, path = location.partition("://")
     if is_url and scheme == "kafka":
         raise MuddypointError("only `watch` reads a Kafka topic; name it among a config's inputs")
-    if not is_url:
+    is_windows_drive = len(scheme) == 1
+    if not is_url or is_windows_drive:
         return fsspec.url_to_fs(location)
     if scheme not in _BUCKET_SCHEMES:
         # fsspec chains schemes with "::", as in simplecache::https://.
