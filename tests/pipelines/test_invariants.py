@@ -21,7 +21,8 @@ ROWS = st.lists(
     min_size=8,
     max_size=30,
 )
-SOURCE_COLUMNS = ("source", "sources", "copies")
+# These tell of the files, or of a lecture's place among the others.
+NOT_OF_THE_GROUP = ("source", "sources", "copies", "position")
 
 
 def examples(count):
@@ -72,9 +73,9 @@ def test_the_tables_agree_with_the_input_and_each_other(without_beam, summarize,
 @given(rows=ROWS, random=st.randoms(use_true_random=False))
 def test_row_order_other_groups_and_worker_count_change_nothing(summarize, read_tables, rows, random):
     alone = [row for row in rows if row[:2] == rows[0][:2]]
-    expected = read_tables(summarize(alone)[0], without=SOURCE_COLUMNS)
+    expected = read_tables(summarize(alone)[0], without=NOT_OF_THE_GROUP)
     out, _ = summarize(random.sample(rows, len(rows)), beam_flags=["--direct_num_workers=3"])
-    for name, table in read_tables(out, without=SOURCE_COLUMNS).items():
+    for name, table in read_tables(out, without=NOT_OF_THE_GROUP).items():
         assert [row for row in table if group_of(row)[:2] == rows[0][:2]] == expected[name]
 
 

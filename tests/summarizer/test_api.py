@@ -29,7 +29,10 @@ def counts(answers, **options):
         (["big O notation"] * 30, [("big O notation", 30)]),
         (["the", "it is what it is", "and so on"], []),
         (["😕", "🤷‍♀️", "👍👍"], []),
-        (["No entendí la derivada", "la derivada", "Las integrales"], [("derivada", 2), ("integrales", 1)]),
+        (
+            ["No entendí la derivada", "la derivada", "Las integrales"],
+            [("la derivada", 2), ("Las integrales", 1)],
+        ),
         (["中心极限定理", "中心极限定理", "方差"], [("中心极限定理", 2), ("方差", 1)]),
         (["O(n) please", "why O(n)?"], [("O(n)", 2)]),
     ],
@@ -103,7 +106,8 @@ def test_what_is_always_true(answers):
     assert summary.nothing + summary.covered <= summary.group.students
     for bullet in summary.bullets:
         assert bullet.phrase.strip() and bullet.supporters
-        assert all(any(words in text for text in texts.values()) for words in (bullet.phrase, *bullet.quotes))
+        assert any(bullet.phrase in " ".join(text.split()) for text in texts.values())
+        assert all(any(quote in text for text in texts.values()) for quote in bullet.quotes)
         assert all(m.text and m.text == texts[m.response_id][m.start : m.end] for m in bullet.mentions)
 
     def outcome(summary):

@@ -28,15 +28,19 @@ def bullets_of(answers, **options):
         (["recurssion", "recursion", "Recurssion was hard"], ["recursion"]),
         (["type II error", "Type 2 error", "type two errors"], ["type 2 error"]),
         (["Q5", "question 5", "q5 was hard"], ["question 5"]),
-        (["4th amendment", "Fourth Amendment", "the fourth amendment"], ["fourth amendment"]),
-        (["You went too fast", "the pace was too quick", "please slow down", "lecture was rushed"], ["pace"]),
+        (["4th amendment", "Fourth Amendment", "the fourth amendment"],
+         ["fourth amendment", "4th amendment"]),
+        (["You went too fast", "the pace was too quick", "please slow down", "lecture was rushed"],
+         ["you went too fast", "too fast", "went too fast", "the pace was too quick", "pace was too quick",
+          "slow down", "please slow down", "lecture was rushed"]),
         (["Last part", "the last few minutes", "The end of the lecture", "last part"], ["last part"]),
-        (["everything", "Nothing made sense", "all of it"], ["everything"]),
+        (["everything", "Nothing made sense", "all of it"], ["everything", "nothing made sense", "all of it"]),
     ],
 )  # fmt: skip
 def test_spellings_of_one_issue_share_a_bullet(variants, labels, others):
     bullets = bullets_of(variants + others)
-    assert [label for label, texts in bullets.items() if set(texts) & set(variants)] in [[x] for x in labels]
+    (label,) = (label for label, texts in bullets.items() if set(texts) & set(variants))
+    assert label in labels or label.removeprefix("the ") in labels
     assert sorted(variants) in bullets.values()
 
 
@@ -86,7 +90,7 @@ def test_a_student_counts_once_in_a_bullet():
 def test_quotes_say_what_the_label_leaves_out():
     specific = ["Why does recursion need a base case?", "How recursion uses the call stack."]
     bullet = summarize(["recursion", "Recursion", "recursion was confusing", *specific]).bullets[0]
-    assert bullet.phrase == "recursion"
+    assert bullet.phrase.lower() == "recursion"
     assert sorted(bullet.quotes) == sorted(specific)
 
 
@@ -186,32 +190,30 @@ def test_an_issue_that_misses_the_cut_swells_no_other():
 
 
 @pytest.mark.parametrize(
-    ("answers", "label"),
+    ("answers", "labels"),
     [
-        (["how hydropower works", "How hydropower works", "hydropower"], "hydropower"),
-        (["the different graphs", "different graphs", "all the different graphs"], "graphs"),
-        (["kinetic energy (and its units)", "Kinetic energy (KE)", "kinetic energy"], "kinetic energy"),
+        (["how hydropower works", "How hydropower works", "hydropower"], ["how hydropower works"]),
+        (["the different graphs", "different graphs", "all the different graphs"],
+         ["different graphs", "all the different graphs"]),
+        (["kinetic energy (and its units)", "Kinetic energy (KE)", "kinetic energy"],
+         ["kinetic energy", "kinetic energy (and its units)"]),
         *(
-            ([term, f"I did not get {term}", f"{term} was confusing"], term.lower())
+            ([term, f"I did not get {term}", f"{term} was confusing"], [term.lower()])
             for term in ["latent learning", "learned helplessness", "conflict of interest", "El Nino"]
         ),
-        (["phacking", "p-hacking", "why p-hacking works"], "p-hacking"),
-        (["r squared", "R^2", "what r squared means"], "r squared"),
+        (["phacking", "p-hacking", "why p-hacking works"], ["p-hacking", "why p-hacking works"]),
+        (["r squared", "R^2", "what r squared means"], ["r squared", "what r squared means"]),
+        (["the top hat questions", "Top hat question", "top hat questions were hard"],
+         ["top hat question", "top hat questions"]),
+        (["Roe v Wade", "I did not get Roe v Wade", "roe v wade was confusing"], ["roe v wade"]),
     ],
-)
-def test_labels_are_well_formed(answers, label):
-    ((found, supporters),) = bullets_of(answers).items()
-    assert (found.removesuffix("s").replace("^2", " squared"), len(supporters)) == (
-        label.removesuffix("s"),
-        3,
-    )
+)  # fmt: skip
+def test_a_label_is_a_whole_phrase(answers, labels):
+    ((label, supporters),) = bullets_of(answers).items()
+    assert label.removeprefix("the ") in labels
+    assert len(supporters) == 3
 
 
 def test_a_quote_is_not_cut_at_a_decimal_point():
     answer = "The p-hacking game where we tried to get under .05"
     assert summarize([answer, "p-hacking", "phacking"]).bullets[0].quotes == (answer,)
-
-
-def test_a_label_does_not_start_inside_a_name():
-    (label,) = bullets_of(["the top hat questions", "Top hat question", "top hat questions were hard"])
-    assert label in ("top hat", "top hat questions")

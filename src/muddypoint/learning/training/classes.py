@@ -1,7 +1,7 @@
 """Groups as clauses with their true issues, for the parts that compare clauses."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Self
@@ -14,6 +14,7 @@ from muddypoint.summarizer.phrases.clauses import Clause
 from muddypoint.summarizer.similarity.scoring import SAMPLE
 
 _SMALL_SIZES = (2, 3, 3, 4, 5, 6, 8, 12)
+_KEPT_SIZES = (1, 1, 1, 2, 3, 8)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,9 +39,23 @@ class Solved:
         """A few of its answers, as in a seminar or in a class that agrees."""
         share = generator.choice((0.4, 1, 1))
         issues = [issue for issue in range(self.raises.shape[1]) if generator.random() < share]
-        raisers = {clause.answer for clause in compress(self.clauses, self.raises[:, issues].any(axis=1))}
-        chosen = set(generator.sample(sorted(raisers), min(len(raisers), generator.choice(_SMALL_SIZES))))
-        rows = [row for row, clause in enumerate(self.clauses) if clause.answer in chosen]
+        raisers = {
+            clause.answer for clause in compress(self.clauses, self.raises[:, issues].any(axis=1).tolist())
+        }
+        return self._only(
+            generator.sample(sorted(raisers), min(len(raisers), generator.choice(_SMALL_SIZES)))
+        )
+
+    def scattered(self, generator: random.Random) -> Self:
+        """With most issues left to one or two students, as in a class that has little in common."""
+        dropped = set()
+        for members in self.raises.T:
+            raisers = sorted({clause.answer for clause in compress(self.clauses, members)})
+            dropped.update(generator.sample(raisers, max(len(raisers) - generator.choice(_KEPT_SIZES), 0)))
+        return self._only({clause.answer for clause in self.clauses} - dropped)
+
+    def _only(self, answers: Collection[int]) -> Self:
+        rows = [row for row, clause in enumerate(self.clauses) if clause.answer in answers]
         return replace(self, clauses=[self.clauses[row] for row in rows], raises=self.raises[rows])
 
 
@@ -49,7 +64,7 @@ def with_smaller(classes: Sequence[Solved], seed: int) -> Iterator[Solved]:
     for solved in classes:
         yield from (
             one
-            for one in (solved, solved.smaller(generator), solved.smaller(generator))
+            for one in (solved, solved.smaller(generator), solved.scattered(generator))
             if len(one.clauses) > 1
         )
 

@@ -17,7 +17,7 @@ from muddypoint.summarizer.learned import Learned, release_for
 from muddypoint.summarizer.model.folder import ModelFolder
 
 # The multilingual encoder carries what it learns in English over to other languages, but is slower.
-_ENGLISH_FOR_OTHERS = 6
+_ENGLISH_FOR_OTHERS = 10
 # A few stray groups in another language would make worse networks for it than the shipped ones.
 _FEWEST_GROUPS = 20
 _RANK = 32

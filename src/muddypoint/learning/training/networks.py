@@ -111,7 +111,7 @@ class Wordings(Table):
 
 def fit_classifier(table: Wordings, seed: int, min_courses: int, *, most_grams: int = 6_000) -> Classifier:
     """A word or pair of words from fewer than `min_courses` courses is never stored."""
-    network = fit_network(table, seed, hidden=(48,), members=1, passes=12, penalty=0.03)
+    network = fit_network(table, seed, hidden=(48,), members=2, passes=10, penalty=0.03)
     uses = {
         (gram, course) for grams, course in zip(table.grams, table.courses, strict=True) for gram in grams
     }

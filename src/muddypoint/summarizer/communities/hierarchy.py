@@ -15,7 +15,7 @@ from muddypoint.summarizer.model.network import Network
 from muddypoint.summarizer.similarity.scoring import Pairs
 
 # A community is worth having if more than this share of its students are rightly in it.
-_BREAK_EVEN = 0.36
+_BREAK_EVEN = 0.31
 # More students with the very same words say nothing more about where those words belong.
 _MOST_COPIES = 2
 

@@ -1,6 +1,6 @@
 """From communities to bullets: a label, a stance, a point, quotes and mentions for each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 import numpy as np
 
@@ -17,6 +17,7 @@ _COMFORTABLE_CHARACTERS = 140
 _SURELY_WHOLE = -0.7
 _IN_PHRASE = 0.3
 _TELLING = 0.08
+_TYPICAL = 0.85
 
 
 def make_bullets(
@@ -40,9 +41,8 @@ def make_bullets(
         label = labeller.choose(Options.of(community, setting), [bullet.phrase.lower() for bullet in bullets])
         # With one student there is no other wording to choose, and a fragment is worse than no bullet.
         if label and (label.whole > _SURELY_WHOLE or standing(community)[0] > 1 or setting.answers <= most):
-            quotes = choose_quotes(
-                _quotables(community, setting), set(setting.content(label.clause, label.words))
-            )
+            named = set(setting.content(label.clause, label.words))
+            quotes = choose_quotes(_quotables(community, setting, named), named)
             stances = np.sum([clause.stance for clause in community.clauses], axis=0) @ TO_STANCE
             bullets.append(
                 Bullet(
@@ -69,7 +69,7 @@ def _mentions(community: Community, responses: Sequence[Sequence[Response]]) -> 
             yield Mention(response.response_id, response.student, start, end, clause.text[start:end])
 
 
-def _quotables(community: Community, setting: Setting) -> Iterator[Quotable]:
+def _quotables(community: Community, setting: Setting, label: Set[str]) -> Iterator[Quotable]:
     for clause, typicality in zip(community.clauses[:QUOTED_SUPPORTERS], community.typicality, strict=False):
         start, end = (
             clause.sentence if clause.sentence[1] - clause.sentence[0] <= LONGEST_QUOTE else clause.span
@@ -77,8 +77,10 @@ def _quotables(community: Community, setting: Setting) -> Iterator[Quotable]:
         # The rest of a sentence with several clauses is about something else.
         focus = (clause.span[1] - clause.span[0]) / (end - start)
         brevity = min(1, _COMFORTABLE_CHARACTERS / (end - start))
-        if end - start <= LONGEST_QUOTE:
-            merit = float(typicality) ** 2 * focus * brevity
+        on_label = len(label & set(setting.content(clause))) / max(len(label), 1)
+        # An odd one out adds the most words to the label, but would speak for nobody else.
+        if end - start <= LONGEST_QUOTE and (on_label or typicality >= _TYPICAL * community.typicality[0]):
+            merit = float(typicality) ** 2 * focus * brevity * (1 + 2 * on_label)
             yield Quotable(clause.text[start:end], merit, _details(clause, setting))
 
 

@@ -11,8 +11,8 @@ from muddypoint.summarizer.model.network import Network
 from muddypoint.summarizer.model.parts import Part
 
 # How much a label gains from being a whole phrase and from each further term, against having the right words.
-_WHOLENESS = 0.07
-_DETAIL = 0.035
+_WHOLENESS = 0.05
+_DETAIL = 0.03
 _ENOUGH_TERMS = 4
 # "free body diagrams" reads better than "FBDs", though both have the same terms.
 _SHORTENED = 0.1

@@ -42,22 +42,21 @@ class Profiles:
 
 @dataclass(frozen=True, slots=True)
 class Background:
-    """What a sample of the class has in common. `projection` plays down what varies within an issue."""
+    """What a sample of the class has in common."""
 
-    projection: Floats
     mean: Floats
     columns: dict[str, dict[str, int]]
     rarity: Floats
 
     @classmethod
-    def of(cls, sample: Sequence[Clause], projection: Floats) -> tuple[Self, Profiles]:
+    def of(cls, sample: Sequence[Clause]) -> tuple[Self, Profiles]:
         bags = _bags(sample)
         uses = {name: Counter(item for bag in own for item in bag) for name, own in bags.items()}
         columns = {name: {item: column for column, item in enumerate(own)} for name, own in uses.items()}
         shares = (np.array(list(uses["terms"].values()), np.float32) - 1) / (len(sample) + _FEW_CLAUSES)
         centring = _CENTRING * len(sample) / (len(sample) + _FEW_CLAUSES)
         mean = centring * np.mean([clause.vectors for clause in sample], axis=0)
-        background = cls(projection, mean, columns, (1 - shares) ** 3)
+        background = cls(mean, columns, (1 - shares) ** 3)
         return background, background._profiles(sample, bags)
 
     def profiles(self, clauses: Sequence[Clause]) -> Profiles:
@@ -65,28 +64,24 @@ class Background:
 
     def _profiles(self, clauses: Sequence[Clause], bags: dict[str, list[Bag]]) -> Profiles:
         plain = np.stack([clause.vectors for clause in clauses])
-        centred = plain - self.mean
-        projected = unit(centred.reshape(-1, plain.shape[-1]) @ self.projection).reshape(*plain.shape[:2], -1)
+        centred = unit(plain - self.mean)
         keys = np.zeros((len(clauses), KEY_WORDS, plain.shape[-1]), np.float32)
         weights = np.zeros(keys.shape[:2], np.float32)
         for row, clause in enumerate(clauses):
             keys[row, : len(clause.key_places)] = clause.key_vectors
             weights[row, : len(clause.key_places)] = clause.marks.key[clause.key_places] + 0.001
-        keys = unit((keys - self.mean[1] / 2).reshape(-1, keys.shape[-1]) @ self.projection)
         tables = {name: _table(own, self.columns[name]) for name, own in bags.items()}
         return Profiles(
             answers=np.array([clause.answer for clause in clauses]),
             vectors={
                 "clause": plain[:, 0],
                 "topic": plain[:, 1],
-                "projected_topic": unit(plain[:, 1] @ self.projection),
-                "centred_topic": unit(centred[:, 1]),
-                "own_clause": projected[:, 0],
-                "own_topic": projected[:, 1],
-                "own_answer": projected[:, 2],
+                "own_clause": centred[:, 0],
+                "own_topic": centred[:, 1],
+                "own_answer": centred[:, 2],
             },
             bags={**tables, "rare_terms": _scaled(tables["terms"], self.rarity)},
-            key_vectors=keys.reshape(len(clauses), KEY_WORDS, -1) * (weights > 0)[..., None],
+            key_vectors=unit(keys - self.mean[1] / 2) * (weights > 0)[..., None],
             key_weights=weights / weights.sum(axis=1, keepdims=True),
             stances=np.stack([clause.stance for clause in clauses]),
             strengths=np.array([clause.marks.inside.max() for clause in clauses]),

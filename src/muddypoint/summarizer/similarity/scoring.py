@@ -8,7 +8,7 @@ import numpy as np
 
 from muddypoint.arrays import Floats
 from muddypoint.summarizer.model.network import Network
-from muddypoint.summarizer.model.parts import PackedWeights, Part
+from muddypoint.summarizer.model.parts import Part
 from muddypoint.summarizer.phrases.clauses import Clause
 from muddypoint.summarizer.similarity.pair_features import Compared
 from muddypoint.summarizer.similarity.profiles import Background
@@ -31,7 +31,6 @@ class Pairs:
 
 
 class Similarity(Part, frozen=True):
-    projection: PackedWeights
     pairs: Network
 
     def score(self, clauses: Sequence[Clause], copies: Sequence[int]) -> Pairs:
@@ -40,7 +39,7 @@ class Similarity(Part, frozen=True):
             return Pairs(clauses, *np.zeros((3, 0, 0)))
         if len(clauses) > SAMPLE:
             clauses = sorted(clauses, key=lambda clause: _draw(clause, copies[clause.answer]))
-        background, sample = Background.of(clauses[:SAMPLE], self.projection)
+        background, sample = Background.of(clauses[:SAMPLE])
         within = Compared.of(sample, sample)
         chances, likeness = np.empty((2, len(clauses), len(sample.answers)), np.float32)
         for start in range(0, len(clauses), SAMPLE):
@@ -49,7 +48,7 @@ class Similarity(Part, frozen=True):
             features = compared.features(within)
             # A bullet that mixes for and against misleads, however alike the words are.
             chances[rows] = self.pairs.predict(features)[..., 0] * (1 - np.asarray(features["opposed"])) ** 2
-            likeness[rows] = compared.measures["centred_topic"]
+            likeness[rows] = compared.measures["own_topic"]
         return Pairs(clauses, chances, likeness, sample.bags["terms"].weights)
 
 
