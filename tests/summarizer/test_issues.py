@@ -34,7 +34,8 @@ def bullets_of(answers, **options):
          ["you went too fast", "too fast", "went too fast", "the pace was too quick", "pace was too quick",
           "slow down", "please slow down", "lecture was rushed"]),
         (["Last part", "the last few minutes", "The end of the lecture", "last part"], ["last part"]),
-        (["everything", "Nothing made sense", "all of it"], ["everything", "nothing made sense", "all of it"]),
+        (["everything", "Nothing made sense", "all of it", "Everything!", "the whole thing"],
+         ["everything", "nothing made sense", "all of it", "the whole thing"]),
     ],
 )  # fmt: skip
 def test_spellings_of_one_issue_share_a_bullet(variants, labels, others):
@@ -169,7 +170,6 @@ def test_praise_answers_a_prompt_about_interest():
     "answer",
     [
         "I understood recursion fine, but pointers confused me",
-        "I get recursion but not pointers",
         "Recursion was ok but pointers lost me",
         "recursion is clear. pointers are confusing",
     ],

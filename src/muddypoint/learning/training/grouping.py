@@ -17,7 +17,7 @@ def train_issues(classes: Sequence[Solved], scored: Sequence[Pairs], seed: int) 
     table = Table()
     for solved, pairs in zip(classes, scored, strict=True):
         if solved.raises.any():
-            hierarchy = Hierarchy.of(pairs, solved.lesson.copies)
+            hierarchy = Hierarchy.of(pairs)
             is_shared = hierarchy.students > 1
             weights = np.sqrt(np.minimum(hierarchy.students[is_shared], 60)) / 2
             table.add(hierarchy.features(), _rightly_placed(hierarchy, solved.lesson), is_shared, weights)
@@ -27,8 +27,9 @@ def train_issues(classes: Sequence[Solved], scored: Sequence[Pairs], seed: int) 
 def _rightly_placed(hierarchy: Hierarchy, lesson: Lesson) -> Floats:
     """Per node, the share of its students who raise its issue. A fragment of an issue earns less."""
     issues = range(len(lesson.labels))
-    raisers = np.array([[issue in lesson.issues[answer] for issue in issues] for answer in hierarchy.answers])
-    raisers = raisers * hierarchy.copies[:, None]
+    raisers = np.array(
+        [[issue in lesson.issues[answer] for issue in issues] for answer in hierarchy.answers], int
+    )
     shared, sizes, students = hierarchy.has_answer @ raisers, raisers.sum(axis=0), hierarchy.students
     best = (shared / (students[:, None] + sizes)).argmax(axis=1)
     right = shared[np.arange(len(shared)), best]

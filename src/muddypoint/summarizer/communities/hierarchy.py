@@ -3,7 +3,6 @@
 No one threshold suits every class: a lecture on one topic needs finer bullets than a course evaluation.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,8 +15,6 @@ from muddypoint.summarizer.similarity.scoring import Pairs
 
 # A community is worth having if more than this share of its students are rightly in it.
 _BREAK_EVEN = 0.31
-# More students with the very same words say nothing more about where those words belong.
-_MOST_COPIES = 2
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -32,10 +29,9 @@ class Hierarchy:
     holds: Floats
     answers: Ints
     has_answer: Flags
-    copies: Ints
 
     @classmethod
-    def of(cls, pairs: Pairs, copies: Sequence[int]) -> Self:
+    def of(cls, pairs: Pairs) -> Self:
         count = pairs.chances.shape[1]
         joins = join_communities(pairs.chances[:count])
         holds = np.eye(count + len(joins), count, dtype=np.float32)
@@ -44,24 +40,18 @@ class Hierarchy:
         by_clause = np.array([clause.answer for clause in pairs.clauses[:count]])
         answers = np.unique(by_clause)
         has_answer = holds @ (by_clause[:, None] == answers) > 0
-        return cls(
-            pairs,
-            np.array(joins, int).reshape(-1, 2),
-            holds,
-            answers,
-            has_answer,
-            np.minimum(copies, _MOST_COPIES)[answers],
-        )
+        return cls(pairs, np.array(joins, int).reshape(-1, 2), holds, answers, has_answer)
 
     @property
     def students(self) -> Ints:
-        return self.has_answer @ self.copies
+        """Those with the very same words count once, as they say no more about where the words belong."""
+        return self.has_answer.sum(axis=1)
 
     def choose(self, network: Network) -> list[Ints]:
-        """Each chosen community's clauses, the largest first. An answer that several wrote is never lost."""
+        """Each chosen community's clauses, the largest first."""
         students, count = self.students, self.holds.shape[1]
         worth = students * (network.predict(self.features())[:, 0] - _BREAK_EVEN)
-        best = [(max(worth[node], 0), [node]) if students[node] > 1 else (0, []) for node in range(count)]
+        best: list[tuple[float, list[int]]] = [(0, [])] * count
         for node, (first, second) in enumerate(self.joins.tolist(), count):
             apart = best[first][0] + best[second][0], best[first][1] + best[second][1]
             best.append((worth[node], [node]) if students[node] > 1 and worth[node] > apart[0] else apart)
@@ -81,7 +71,7 @@ class Hierarchy:
             **self._ties("likeness", self.pairs.likeness[:count]),
             "clauses": np.log(np.minimum(sizes, 60)),
             "students": np.log(np.minimum(students, 60)),
-            "share": students / self.copies.sum(),
+            "share": students / len(self.answers),
             "smaller_part": np.log(np.minimum(smaller, 30)),
             "balance": smaller / sizes,
             "sibling": np.log1p(np.clip(self._of_parent(sizes) - sizes, 0, 60)),

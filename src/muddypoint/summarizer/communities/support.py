@@ -1,7 +1,7 @@
 """Which clauses support which community. An answer with several clauses may support several."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from muddypoint.summarizer.similarity.scoring import Pairs
 
 # The mean chance with a community's clauses at which another joins it.
 _JOINS = 0.25
+# So few clauses can each have a bullet, so only sure pairs are joined.
+_FEW, _SURE = 4, 0.7
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -23,10 +25,12 @@ class Community:
     typicality: Floats
 
 
-def find_communities(pairs: Pairs, copies: Sequence[int], network: Network) -> list[Community]:
-    """Those of several students, and then each clause of the sample whose answer is in none of them."""
+def find_communities(pairs: Pairs, network: Network) -> list[Community]:
+    """Those of several answers, and then each clause of the sample whose answer is in none of them."""
     sample = pairs.chances.shape[1]
-    cores = Hierarchy.of(pairs, copies).choose(network) if sample else []
+    if sample <= _FEW:
+        pairs = replace(pairs, chances=np.where(pairs.chances < _SURE, 0, pairs.chances))
+    cores = Hierarchy.of(pairs).choose(network) if sample else []
     found = []
     if cores:
         chances, likeness = (

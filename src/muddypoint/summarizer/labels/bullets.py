@@ -35,10 +35,12 @@ def make_bullets(
         return len(students), float(community.typicality.sum() * best.inside.max() * best.key.max())
 
     bullets: list[Bullet] = []
+    copies = list(map(len, responses))
     for community in sorted(communities, key=standing, reverse=True):
         if len(bullets) == most:
             break
-        label = labeller.choose(Options.of(community, setting), [bullet.phrase.lower() for bullet in bullets])
+        taken = [bullet.phrase.lower() for bullet in bullets]
+        label = labeller.choose(Options.of(community, setting), copies, taken)
         # With one student there is no other wording to choose, and a fragment is worse than no bullet.
         if label and (label.whole > _SURELY_WHOLE or standing(community)[0] > 1 or setting.answers <= most):
             named = set(setting.content(label.clause, label.words))

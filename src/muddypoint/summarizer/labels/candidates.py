@@ -33,9 +33,9 @@ class Candidate(NamedTuple):
 
     @property
     def shortened(self) -> int:
-        """How many of its words are acronyms or abbreviations of what classmates wrote out."""
+        """How many of its words are shorter than classmates wrote them, as an acronym is."""
         pairs = zip(self.clause.spans[self.words], self.clause.lower[self.words], strict=True)
-        return sum(len(usual) > end - start + 2 for (start, end), usual in pairs)
+        return sum(len(usual) > end - start for (start, end), usual in pairs)
 
     @property
     def text(self) -> str:

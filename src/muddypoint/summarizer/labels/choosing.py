@@ -1,6 +1,6 @@
 """Choosing a community's label among its supporters' phrases."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from muddypoint.summarizer.labels.features import Options
 from muddypoint.summarizer.model.network import Network
 from muddypoint.summarizer.model.parts import Part
 
-# How much a label gains from being a whole phrase and from each further term, against having the right words.
+# How much a label gains, against having the right words, from being a whole phrase and from 0 to 4 terms.
 _WHOLENESS = 0.05
-_DETAIL = 0.03
-_ENOUGH_TERMS = 4
+_DETAIL = (0, 0, 0.08, 0.11, 0.13)
 # "free body diagrams" reads better than "FBDs", though both have the same terms.
 _SHORTENED = 0.1
+_REPEATED = 0.04
 
 
 class Labeller(Part, frozen=True):
@@ -27,14 +27,18 @@ class Labeller(Part, frozen=True):
     def wanted(self, options: Options) -> Floats:
         return self.terms.predict(options.term_features())[:, 0] if options.terms else np.zeros(0)
 
-    def choose(self, options: Options, taken: Collection[str]) -> Candidate | None:
-        """Never a label in `taken`, which is in lower case. None if the supporters wrote no words."""
+    def choose(self, options: Options, copies: Sequence[int], taken: Collection[str]) -> Candidate | None:
+        """Never a label in `taken`, which is in lower case. None if the supporters wrote no words.
+
+        `copies` says how many students wrote each answer. The networks see each answer once.
+        """
         if not options.candidates:
             return None
         merits = self.labels.predict(options.label_features(self.wanted(options)))[:, 0]
         merits += _WHOLENESS * np.array([one.whole for one in options.candidates])
-        merits += _DETAIL * np.minimum(options.holds.sum(axis=1), _ENOUGH_TERMS)
+        merits += np.take(_DETAIL, options.holds.sum(axis=1).astype(int), mode="clip")
         merits -= _SHORTENED * np.array([one.shortened for one in options.candidates])
+        merits += _REPEATED * np.log([min(copies[one.clause.answer], 10) for one in options.candidates])
         is_new = np.array([term not in options.setting.prompt_terms for term in options.terms], np.float32)
         merits -= options.holds @ is_new == 0
         ranked = (options.candidates[n] for n in np.argsort(-merits, kind="stable"))

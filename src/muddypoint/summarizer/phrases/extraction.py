@@ -22,6 +22,8 @@ from muddypoint.summarizer.phrases.words import Words
 
 # Word vectors take 300 times the memory of their text, so a large group is read in batches.
 _BATCH_CHARACTERS = 50_000
+# In words. The mean vector of a longer answer would hide one sentence that raises something.
+_LONGEST_NOTHING = 100
 
 
 class PhraseNetworks(Protocol):
@@ -71,7 +73,8 @@ def _add_batch(whole: Extracted, encoded: Encoded, networks: PhraseNetworks) -> 
     asked = networks.stances.asked(encoded)
     marks = networks.marker.mark(encoded, asked)
     concern = concern_chances(encoded, networks.concern) >= networks.concern.threshold
-    nothing = networks.nothing.finds(describe_answers(encoded, marks, asked)) & ~concern
+    is_brief = np.diff(encoded.words.answer_edges) <= _LONGEST_NOTHING
+    nothing = networks.nothing.finds(describe_answers(encoded, marks, asked)) & is_brief & ~concern
     first = len(whole.texts)
     whole.texts.extend(encoded.words.texts)
     whole.nothing[first : len(whole.texts)], whole.concern[first : len(whole.texts)] = nothing, concern
