@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from muddypoint import summarize
+from muddypoint.reading.markup import FILE_MASK, IMAGE_MASK, LINK_MASK
+from muddypoint.reading.masking import EMAIL_MASK, PHONE_MASK
+from muddypoint.reading.roster import ID_MASK, NAME_MASK
 from muddypoint.text.languages import language_of
 
 
@@ -123,3 +126,63 @@ def test_a_mask_is_in_no_label():
 def test_a_typo_is_mended_in_the_label():
     summary = summarize(["the recurssion tree", "The recurssion tree was hard"])
     assert "recursion tree" in summary.bullets[0].phrase
+
+
+@pytest.mark.parametrize(
+    "wordless", ["😭😭😭", NAME_MASK, ID_MASK, EMAIL_MASK, PHONE_MASK, IMAGE_MASK, FILE_MASK, LINK_MASK]
+)
+def test_an_answer_without_a_word_supports_nothing(wordless):
+    summary = summarize(["integrals 😭", f"integrals {wordless}", wordless, f"{wordless} {wordless}"])
+    assert [(b.phrase, b.supporters) for b in summary.bullets] == [("integrals", 2)]
+
+
+def test_a_mask_takes_its_possessive_with_it():
+    (bullet,) = summarize(["[name]'s slides are unreadable"], prompt="Comments?").bullets
+    assert bullet.phrase == "slides are unreadable"
+
+
+def test_an_index_in_code_is_no_mask():
+    assert "arr[i]" in summarize(["arr[i]", "what does arr[i] mean"]).bullets[0].phrase
+
+
+def test_a_teachers_bare_name_is_no_label_or_point():
+    names = ["Professor Smith", "Prof. Smith", "Dr. Smith", "Smith"]
+    assert summarize(names).bullets == ()
+    (bullet,) = summarize([*names, "Dr. Smith is amazing"], prompt="Any comments?").bullets
+    assert "amazing" in bullet.phrase
+    assert set(names).isdisjoint(bullet.quotes)
+
+
+def test_a_character_with_a_title_is_a_label():
+    assert summarize(["Mrs Dalloway"] * 2).bullets[0].phrase == "Mrs Dalloway"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "answers", "labels"),
+    [
+        ("What was most confusing today?", ["What was most confusing today?", "confusing", "loops"],
+         ["loops"]),
+        ("Which was harder, recursion or pointers?", ["recursion", "recursion", "pointers"],
+         ["recursion", "pointers"]),
+    ],
+)  # fmt: skip
+def test_a_prompt_lends_a_label_its_topics_but_not_its_framing(prompt, answers, labels):
+    assert [bullet.phrase for bullet in summarize(answers, prompt=prompt).bullets] == labels
+
+
+def test_an_english_function_word_is_no_label_in_another_language():
+    summary = summarize(
+        ["la diferencia entre ser y estar", "ser y estar", "the"], prompt="¿Qué no quedó claro?"
+    )
+    assert ["ser y estar" in bullet.phrase for bullet in summary.bullets] == [True]
+
+
+def test_a_label_keeps_its_question_word():
+    summary = summarize(["how stack frames work"], prompt="What was most confusing today?")
+    assert summary.bullets[0].phrase == "how stack frames work"
+
+
+def test_the_same_words_share_a_bullet_in_a_tiny_class():
+    answers = ["lectures", "group work", "Lectures", "group work"]
+    summary = summarize(answers, prompt="Which did you prefer, lectures or group work?")
+    assert [bullet.supporters for bullet in summary.bullets] == [2, 2]

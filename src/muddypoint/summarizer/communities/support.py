@@ -29,7 +29,7 @@ def find_communities(pairs: Pairs, network: Network) -> list[Community]:
     """Those of several answers, and then each clause of the sample whose answer is in none of them."""
     sample = pairs.chances.shape[1]
     if sample <= _FEW:
-        pairs = replace(pairs, chances=np.where(pairs.chances < _SURE, 0, pairs.chances))
+        pairs = replace(pairs, chances=_sure_chances(pairs))
     cores = Hierarchy.of(pairs).choose(network) if sample else []
     found = []
     if cores:
@@ -44,6 +44,13 @@ def find_communities(pairs: Pairs, network: Network) -> list[Community]:
     return found + [
         Community([clause], np.ones(1)) for clause in pairs.clauses[:sample] if clause.answer not in placed
     ]
+
+
+def _sure_chances(pairs: Pairs) -> Floats:
+    """The same words are a sure pair, even if the networks cannot tell whether they praise or complain."""
+    said = [[terms for terms in clause.terms if terms] for clause in pairs.clauses]
+    is_same = np.array([[one == other for other in said] for one in said], bool).reshape(pairs.chances.shape)
+    return np.where(pairs.chances < _SURE, is_same, pairs.chances)
 
 
 def _places(chances: Floats, cores: Sequence[Ints], sample: int) -> Ints:

@@ -81,7 +81,8 @@ def _quotables(community: Community, setting: Setting, label: Set[str]) -> Itera
         brevity = min(1, _COMFORTABLE_CHARACTERS / (end - start))
         on_label = len(label & set(setting.content(clause))) / max(len(label), 1)
         # An odd one out adds the most words to the label, but would speak for nobody else.
-        if end - start <= LONGEST_QUOTE and (on_label or typicality >= _TYPICAL * community.typicality[0]):
+        speaks_for_others = on_label or typicality >= _TYPICAL * community.typicality[0]
+        if end - start <= LONGEST_QUOTE and speaks_for_others and not setting.is_teacher(clause):
             merit = float(typicality) ** 2 * focus * brevity * (1 + 2 * on_label)
             yield Quotable(clause.text[start:end], merit, _details(clause, setting))
 

@@ -8,7 +8,9 @@ import numpy as np
 import regex
 
 from muddypoint.summarizer.phrases.clauses import Clause
+from muddypoint.summarizer.phrases.words import MASK
 from muddypoint.text.tokens import UNSPACED
+from muddypoint.text.words import STOP_WORDS
 
 _STARTS = 4
 _PER_CLAUSE = 6
@@ -18,7 +20,8 @@ _MOST_UNSPACED_WORDS = 12
 _MOST_CHARACTERS = 100
 _SHORTEST_OF_STOP_WORDS = 9
 _FLOOR = 1e-4
-_BANNED = regex.compile(r"\[\p{Ll}+\]|\n")
+_QUESTION_WORDS = ("how", "why")
+_BANNED = regex.compile(rf"{MASK.pattern}|\n")
 _CLOSING = frozenset(")”」）%°")
 _PAIRS = dict(zip("([“「（", ")]”」）", strict=True))
 _BRACKETS = frozenset([*_PAIRS, *_PAIRS.values(), '"'])
@@ -48,6 +51,13 @@ class Candidate(NamedTuple):
             position = end
         return " ".join("".join(pieces).split())
 
+    def completed(self) -> "Candidate":
+        """With its question word, if it is all the rest of a question: "functions work" is a fragment."""
+        clause, first, stop = self.clause, self.words.start, self.words.stop
+        is_rest = first > 0 and clause.lower[first - 1] in _QUESTION_WORDS and not any(clause.terms[stop:])
+        has_room = sum(map(bool, clause.terms[self.words])) < _MOST_WORDS
+        return self._replace(words=slice(first - 1, stop)) if is_rest and has_room else self
+
 
 def candidates_in(clause: Clause, stop_words: Container[str]) -> list[Candidate]:
     """The likeliest phrases that start and end on a word, with no line break or mask such as "[email]"."""
@@ -58,6 +68,11 @@ def candidates_in(clause: Clause, stop_words: Container[str]) -> list[Candidate]
     opening, closing = (np.log(marks.begins + _FLOOR) - before).tolist(), (np.log(ending) + before).tolist()
     most = _MOST_UNSPACED_WORDS if UNSPACED.search(text, *clause.span) else _MOST_WORDS
     is_banned, is_word = _banned(clause), list(map(bool, clause.terms))
+    # A class in any language may have some answers in English.
+    is_content = [
+        bool(terms) and word not in stop_words and word not in STOP_WORDS
+        for word, terms in zip(clause.lower, clause.terms, strict=True)
+    ]
     options = []
     for first in [n for n in np.argsort(-marks.begins, kind="stable").tolist() if is_word[n]][:_STARTS]:
         size, says_something = 0, False
@@ -65,7 +80,7 @@ def candidates_in(clause: Clause, stop_words: Container[str]) -> list[Candidate]
             size += is_word[last]
             if is_banned[last] or size > most or spans[last][1] - spans[first][0] > _MOST_CHARACTERS:
                 break
-            says_something |= is_word[last] and clause.lower[last] not in stop_words
+            says_something |= is_content[last]
             # Stop words alone can say something, as "all of it" and "everything" do, but "the" cannot.
             is_enough = says_something or spans[last][1] - spans[first][0] >= _SHORTEST_OF_STOP_WORDS
             if is_enough and (is_word[last] or clause.lower[last] in _CLOSING):

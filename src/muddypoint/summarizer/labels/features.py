@@ -1,7 +1,7 @@
 """What is known of a community's words and of its candidate labels."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +10,7 @@ import numpy as np
 from muddypoint.arrays import Features, Floats, unit
 from muddypoint.summarizer.communities.support import Community
 from muddypoint.summarizer.labels.candidates import Candidate, candidates_in
+from muddypoint.summarizer.labels.teachers import teachers_words
 from muddypoint.summarizer.phrases.clauses import Clause
 from muddypoint.summarizer.phrases.words import terms_of
 from muddypoint.text.languages import dictionary, stop_words
@@ -26,12 +27,19 @@ class Setting:
     prompt_terms: set[str]
     uses: Counter[str]
     answers: int
+    teachers: set[str]
 
     @classmethod
-    def of(cls, clauses: Iterable[Clause], prompt: str, language: str) -> Self:
+    def of(cls, clauses: Sequence[Clause], prompt: str, language: str) -> Self:
         used = {(clause.answer, term) for clause in clauses for terms in clause.terms for term in terms}
         answers = len({answer for answer, _ in used})
-        return cls(language, terms_of(prompt, language), Counter(term for _, term in used), answers)
+        uses, teachers = Counter(term for _, term in used), teachers_words({one.text for one in clauses})
+        return cls(language, terms_of(prompt, language), uses, answers, teachers)
+
+    def is_teacher(self, clause: Clause, words: slice = slice(None)) -> bool:
+        """Whether those words are a teacher's name and no more."""
+        pairs = zip(clause.lower[words], clause.terms[words], strict=True)
+        return self.teachers.issuperset(word for word, terms in pairs if terms)
 
     def content(self, clause: Clause, words: slice = slice(None)) -> list[str]:
         """The terms of the words that are not stop words."""

@@ -55,6 +55,8 @@ def clause_rows(words: Words, marks: Marks, answers: Sequence[int]) -> list[rang
             max(sentences, key=strengths.__getitem__)
         ]
         own = [rows for s in kept for rows in _split(words, begins, inside, range(edges[s], edges[s + 1]))]
+        # A clause without a word would join whichever bullet is nearest, and swell its count.
+        own = list(filter(words.has_own_word, own))
         distinct = {tuple(words.lower[rows.start : rows.stop]): rows for rows in reversed(own)}.values()
         strongest = sorted(distinct, key=lambda rows: -max(inside[rows.start : rows.stop]))[:_MOST_PER_ANSWER]
         found += sorted(strongest, key=lambda rows: rows.start)

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
+import regex
 
 from muddypoint.arrays import Ints
 from muddypoint.text.languages import stem_in
@@ -17,6 +18,9 @@ from muddypoint.text.tokens import lower_case, token_spans
 from muddypoint.text.variants import usual_forms
 
 Terms = tuple[str, ...]
+
+# What reading a file leaves in place of something private. Code such as "a[i]" is no mask.
+MASK = regex.compile(r"\[(?:name|id|email|phone|image|file|link)\](?:['’]s\b)?")
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,12 @@ class Words:
         own = range(*self.answer_edges[answer : answer + 2])
         rows = [row for row in own if self.spans[row][0] < end and start < self.spans[row][1]]
         return range(rows[0], rows[-1] + 1) if rows else range(0)
+
+    def has_own_word(self, rows: range) -> bool:
+        """False for rows of only masks, emoji and punctuation."""
+        start, end = self.offsets(rows)
+        text = self.texts[self.answer_of_sentence[self.sentence[rows.start]]]
+        return any(map(str.isalnum, MASK.sub("", text[start:end])))
 
     def offsets(self, rows: range) -> tuple[int, int]:
         """Where those rows lie in their answer's text, less any line breaks at the ends."""
