@@ -39,9 +39,8 @@ class Solved:
         """A few of its answers, as in a seminar or in a class that agrees."""
         share = generator.choice((0.4, 1, 1))
         issues = [issue for issue in range(self.raises.shape[1]) if generator.random() < share]
-        raisers = {
-            clause.answer for clause in compress(self.clauses, self.raises[:, issues].any(axis=1).tolist())
-        }
+        rows = np.flatnonzero(self.raises[:, issues].any(axis=1)).tolist()
+        raisers = {self.clauses[row].answer for row in rows}
         return self._only(
             generator.sample(sorted(raisers), min(len(raisers), generator.choice(_SMALL_SIZES)))
         )
