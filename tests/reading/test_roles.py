@@ -145,6 +145,12 @@ def test_a_long_table_leaves_out_its_ratings_and_names(read):
     assert [reject.row for reject in contents.rejects] == list(range(8, 20))
 
 
+def test_a_long_tables_lectures_may_have_any_names(read):
+    names = ["agree", "disagree"] * 3
+    contents = read(table({"lecture": names, "prompt": [MUDDY] * 6, "response": ANSWERS}))
+    assert [response.lecture for response in contents.responses] == names
+
+
 def test_a_name_typed_two_ways_is_one_group(read):
     asked = ["Today's muddiest point?"] * 4 + ["Today’s\xa0muddiest point?"] * 2
     contents = read(table({"lecture": "11111１", "prompt": asked, "response": ANSWERS}))

@@ -37,12 +37,19 @@ def column_meaning(column: Column, table: Table) -> Meaning | None:
         return found
     if name == "id" and not table.platform.name and min(map(len, values)) >= 5:
         return Meaning("student", WEAKEST_ID + 1)
+    if found and name in ("course", "lecture") and _has_row_per_answer(table):
+        return found
     if found:
         return _checked(found, column.name, values) if found.role in _GROUPING_ROLES else found
     if share(is_email, [value for value in values if not names_nobody(value)]) >= 0.8:
         return Meaning("student", WEAKEST_ID - 1)
     is_time = not is_question(column.name) and share(is_timestamp, values) >= 0.8
     return Meaning("time", 100) if is_time else None
+
+
+def _has_row_per_answer(table: Table) -> bool:
+    """Such a table has no column of ratings, so its "course" and "lecture" are what they say."""
+    return any(plain(column.name) == "prompt" for column in table.columns)
 
 
 def _checked(found: Meaning, header: str, values: list[str]) -> Meaning | None:
