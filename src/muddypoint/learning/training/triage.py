@@ -30,7 +30,7 @@ from muddypoint.summarizer.phrases.words import Words
 _ASKED_FOR = 0.15
 _CONCERNS_A_BATCH = 25
 # Missing a cry for help costs more than reading a harmless answer.
-_CONCERN_THRESHOLD = 0.1
+_CONCERN_THRESHOLD = 0.15
 
 
 def teaches_stances(lessons: Sequence[Lesson]) -> bool:

@@ -11,8 +11,8 @@ from muddypoint.summarizer.model.network import Network
 from muddypoint.summarizer.phrases.clauses import Clause
 from muddypoint.summarizer.similarity.scoring import Pairs
 
-# The mean chance with a community's clauses at which another joins it.
-_JOINS = 0.25
+# The mean chance with a community's clauses at which another joins it, or stays in it.
+_JOINS = 0.2
 # So few clauses can each have a bullet, so only sure pairs are joined.
 _FEW, _SURE = 4, 0.7
 
@@ -30,7 +30,8 @@ def find_communities(pairs: Pairs, network: Network) -> list[Community]:
     sample = pairs.chances.shape[1]
     if sample <= _FEW:
         pairs = replace(pairs, chances=_sure_chances(pairs))
-    cores = Hierarchy.of(pairs).choose(network) if sample else []
+    chosen = Hierarchy.of(pairs).choose(network) if sample else []
+    cores = [core for rows in chosen if len(core := _without_strays(rows, pairs.chances))]
     found = []
     if cores:
         chances, likeness = (
@@ -51,6 +52,12 @@ def _sure_chances(pairs: Pairs) -> Floats:
     said = [[terms for terms in clause.terms if terms] for clause in pairs.clauses]
     is_same = np.array([[one == other for other in said] for one in said], bool).reshape(pairs.chances.shape)
     return np.where(pairs.chances < _SURE, is_same, pairs.chances)
+
+
+def _without_strays(core: Ints, chances: Floats) -> Ints:
+    """Linkage puts every clause somewhere, so a large community gathers some that are unlike the rest."""
+    among = chances[np.ix_(core, core)]
+    return core if len(core) <= 3 else core[among.sum(axis=1) - among.diagonal() >= _JOINS * (len(core) - 1)]
 
 
 def _places(chances: Floats, cores: Sequence[Ints], sample: int) -> Ints:
