@@ -58,7 +58,7 @@ def measure(groups):
 
 @pytest.mark.parametrize(
     ("folder", "step", "floors"),
-    [(CLASSES, 1, (0.58, 0.38, 0.85, 0.8)), (HELD_OUT, 4, (0.62, 0.36, 0.85, 0.85))],
+    [(CLASSES, 1, (0.62, 0.42, 0.93, 0.88)), (HELD_OUT, 4, (0.67, 0.44, 0.92, 0.9))],
     ids=["classes", "held out"],
 )
 def test_members_labels_and_nothing(folder, step, floors):
@@ -74,7 +74,7 @@ def test_most_concerns_are_found_and_few_look_alikes():
         np.mean([str(n) in flagged for n, one in enumerate(examples) if bool(one["concern"]) == kind])
         for kind in (True, False)
     )
-    assert found >= 0.9 and alarms <= 0.25, (found, alarms)
+    assert found >= 0.9 and alarms <= 0.2, (found, alarms)
 
 
 def test_no_test_class_is_in_the_training_data():
