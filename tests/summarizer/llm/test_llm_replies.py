@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from muddypoint import summarize
 from muddypoint.records import Failed
 
 RIGHT = {"How recursion stops": 6, "Pointer arithmetic": 4}
@@ -142,10 +143,11 @@ def test_an_answer_cannot_pose_as_another_line_or_turn(server, answers):
 )
 def test_a_useless_model_gives_the_embedded_summary_after_few_requests(server, answers, reply):
     server.reply = reply
-    summary = server.summarize(answers * 2 + [f"Recursion in problem {n}" for n in range(40)])
+    answers = answers * 2 + [f"Recursion in problem {n}" for n in range(40)]
+    summary = server.summarize(answers)
     assert isinstance(summary, Failed)
     assert summary.system == "default"
-    assert "recursion" in summary.bullets[0].phrase.lower()
+    assert summary.bullets == summarize(answers, prompt=summary.group.key.prompt).bullets != ()
     assert "the embedded summarizer stood in" in summary.reason
     assert len(server.asked) < 25
 
