@@ -19,7 +19,7 @@ def test_tuning_draws_the_answers_of_one_issue_together(tmp_path):
     written = read_references(Path(__file__).parents[3] / "training_data")
     lessons = [Lesson.of(*pair) for pair in islice(written, 2)]
     factors = fit_adapter(
-        lessons, [], load_transformer(None, ENGLISH_ENCODER), rank=4, passes=12, seed=0, announce=print
+        lessons, [], load_transformer(None, ENGLISH_ENCODER), rank=8, passes=40, seed=0, announce=print
     )
     write_adapter(path := tmp_path / "english.safetensors", factors)
 
