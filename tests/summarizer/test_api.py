@@ -58,7 +58,7 @@ def test_students_are_counted_as_in_files():
 
 
 def test_the_number_of_bullets():
-    topics = ["osmosis", "mitochondria", "enzymes", "photosynthesis", "ribosomes", "alleles", "ecosystems"]
+    topics = ["osmosis", "sonnets", "inflation", "recursion", "feudalism", "eigenvalues", "volcanoes"]
     assert [len(counts(topics * 3, bullets=most)) for most in (2, 5, 7)] == [2, 5, 7]
 
 
