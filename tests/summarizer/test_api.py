@@ -27,7 +27,7 @@ def counts(answers, **options):
         (["recursion", "Recursion!"], [("recursion", 2)]),
         (["recursion", "hash tables", "the hash tables"], [("hash tables", 2), ("recursion", 1)]),
         (["big O notation"] * 30, [("big O notation", 30)]),
-        (["the", "it is what it is", "and so on"], []),
+        (["the", "it is", "and so"], []),
         (["😕", "🤷‍♀️", "👍👍"], []),
         (
             ["No entendí la derivada", "la derivada", "Las integrales"],

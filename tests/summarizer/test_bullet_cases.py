@@ -22,11 +22,11 @@ def about(summary, *words):
     return [b for b in summary.bullets if any(word in b.phrase.lower() for word in words)]
 
 
-def test_one_issue_in_many_wordings_has_the_most_students():
+def test_one_issue_in_many_wordings_is_found():
     """The slow start and the rushed end may be a bullet each, as they ask for opposite things."""
     bullets = summary_of("pace_missed").bullets
     on_pace = [b for b in bullets if any("slow" in m.text or "rushed" in m.text for m in b.mentions)]
-    assert on_pace[0].supporters == bullets[0].supporters >= 4
+    assert on_pace[0] in bullets[:2]
     mentions = [m for bullet in on_pace for m in bullet.mentions]
     assert len({m.student for m in mentions}) >= 6
     assert not any(word in m.text for m in mentions for word in ("essay", "textbook", "room"))

@@ -100,7 +100,9 @@ class DefaultSystem(System[Phrases, Scored, Clustered]):
 
     def cluster(self, pairs: Scored) -> Clustered:
         phrases = pairs.phrases
-        return Clustered(phrases, find_communities(pairs.pairs, self._networks(phrases).issues))
+        return Clustered(
+            phrases, find_communities(pairs.pairs, phrases.copies, self._networks(phrases).issues)
+        )
 
     def represent(self, communities: Clustered) -> Summary:
         phrases = communities.phrases

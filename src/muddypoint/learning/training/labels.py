@@ -22,7 +22,7 @@ def train_labeller(
     for solved, pairs in zip(classes, scored, strict=True):
         lesson = solved.lesson
         setting = Setting.of(pairs.clauses, lesson.reference.prompt, lesson.words.language)
-        for community in find_communities(pairs, issues)[:_LABELLED_COMMUNITIES]:
+        for community in find_communities(pairs, lesson.copies, issues)[:_LABELLED_COMMUNITIES]:
             votes = np.bincount(
                 [i for clause in community.clauses for i in lesson.issues[clause.answer]], minlength=1
             )

@@ -3,6 +3,7 @@
 No one threshold suits every class: a lecture on one topic needs finer bullets than a course evaluation.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,6 +16,8 @@ from muddypoint.summarizer.similarity.scoring import Pairs
 
 # A community is worth having if more than this share of its students are rightly in it.
 _BREAK_EVEN = 0.31
+# An answer that several wrote is a bullet already, so a community of such answers must beat this share.
+_REPEATED = 0.6
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -47,11 +50,13 @@ class Hierarchy:
         """Those with the very same words count once, as they say no more about where the words belong."""
         return self.has_answer.sum(axis=1)
 
-    def choose(self, network: Network) -> list[Ints]:
-        """Each chosen community's clauses, the largest first."""
+    def choose(self, network: Network, copies: Sequence[int]) -> list[Ints]:
+        """Each chosen community's clauses, the largest first. `copies` counts each answer's students."""
         students, count = self.students, self.holds.shape[1]
-        worth = students * (network.predict(self.features())[:, 0] - _BREAK_EVEN)
-        best: list[tuple[float, list[int]]] = [(0, [])] * count
+        weights = self.has_answer @ np.minimum(copies, 2)[self.answers]
+        worth = weights * (network.predict(self.features())[:, 0] - _BREAK_EVEN)
+        alone = (weights > 1) * weights * (_REPEATED - _BREAK_EVEN)
+        best: list[tuple[float, list[int]]] = [(alone[node], []) for node in range(count)]
         for node, (first, second) in enumerate(self.joins.tolist(), count):
             apart = best[first][0] + best[second][0], best[first][1] + best[second][1]
             best.append((worth[node], [node]) if students[node] > 1 and worth[node] > apart[0] else apart)

@@ -25,12 +25,12 @@ class Community:
     typicality: Floats
 
 
-def find_communities(pairs: Pairs, network: Network) -> list[Community]:
+def find_communities(pairs: Pairs, copies: Sequence[int], network: Network) -> list[Community]:
     """Those of several answers, and then each clause of the sample whose answer is in none of them."""
     sample = pairs.chances.shape[1]
     if sample <= _FEW:
         pairs = replace(pairs, chances=_sure_chances(pairs))
-    chosen = Hierarchy.of(pairs).choose(network) if sample else []
+    chosen = Hierarchy.of(pairs).choose(network, copies) if sample else []
     cores = [core for rows in chosen if len(core := _without_strays(rows, pairs.chances))]
     found = []
     if cores:
